@@ -1,0 +1,21 @@
+#pragma once
+
+#include <string_view>
+
+#include "kmeans/observer.hpp"
+
+namespace kmeans {
+
+/// Tells an observer that a phase lasts as long as this object.
+class Phase {
+ public:
+  Phase(Observer& observer, std::string_view name) : observer_(observer) { observer_.enter(name); }
+  ~Phase() { observer_.leave(); }
+  Phase(const Phase&) = delete;
+  Phase& operator=(const Phase&) = delete;
+
+ private:
+  Observer& observer_;
+};
+
+}  // namespace kmeans

@@ -21,6 +21,15 @@ add_compile_options(-ffp-contract=off -fno-math-errno -Wall -Wextra -Wshadow)
 
 add_subdirectory(src/core)
 
+if(KMEANS_BUILD_PROGRAM)
+  find_package(Boost 1.74 CONFIG REQUIRED COMPONENTS program_options serialization)
+  find_package(fmt REQUIRED)
+  find_package(nlohmann_json REQUIRED)
+  add_subdirectory(src/parallel)
+  add_subdirectory(src/io)
+  add_subdirectory(src/cli)
+endif()
+
 if(KMEANS_BUILD_TESTS)
   enable_testing()
   add_subdirectory(tests)

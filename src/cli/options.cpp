@@ -82,7 +82,8 @@ struct Options::State {
     if (value == nullptr) {
       sections.back().add_options()(name.c_str(), help);
     } else {
-      sections.back().add_options()(name.c_str(), po::value<std::string>()->value_name(value), help);
+      sections.back().add_options()(name.c_str(), po::value<std::string>()->value_name(value),
+                                    help);
     }
     handlers[name.substr(0, name.find(','))] = {std::move(parser), value != nullptr, repeatable};
   }

@@ -19,6 +19,8 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 # A fused multiply-add rounds once where the canonical distance rounds twice.
 add_compile_options(-ffp-contract=off -fno-math-errno -Wall -Wextra -Wshadow)
 
+include(scripts/packaging/python.cmake)
+
 add_subdirectory(src/core)
 
 if(KMEANS_BUILD_PROGRAM)

@@ -30,6 +30,7 @@ if(KMEANS_BUILD_PROGRAM)
   add_subdirectory(src/parallel)
   add_subdirectory(src/io)
   add_subdirectory(src/cli)
+  add_subdirectory(scripts/packaging)
 endif()
 
 if(KMEANS_BUILD_TESTS)

@@ -20,6 +20,7 @@ dependencies:
   - hdf5
   - libpng
   - libjpeg-turbo
+  - lcms2
   # kmeans_plot
   - python >=3.9
   - matplotlib-base

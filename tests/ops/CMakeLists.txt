@@ -1,0 +1,11 @@
+function(kmeans_add_ops_test name)
+  add_test(NAME ops_${name} COMMAND ${Python3_EXECUTABLE} -B -m pytest -q -p no:cacheprovider
+    ${CMAKE_CURRENT_SOURCE_DIR}/test_${name}.py)
+  set_tests_properties(ops_${name} PROPERTIES TIMEOUT 600 LABELS "ops;${ARGN}" ENVIRONMENT
+    "KMEANS_BUILD_DIR=${PROJECT_BINARY_DIR};PYTHONPATH=${PROJECT_SOURCE_DIR}/scripts")
+endfunction()
+
+if(KMEANS_WITH_MPI)
+  kmeans_add_ops_test(hosts root)
+  kmeans_add_ops_test(slurm root)
+endif()

@@ -6,6 +6,7 @@
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 build=${KMEANS_BUILD_DIR:-$root/build}
 read -ra cmake_args <<<"${KMEANS_CMAKE_ARGS:-}"
+apt_removal=--no-remove
 
 # A login node has many cores and many users.
 cores=$(getconf _NPROCESSORS_ONLN)
@@ -42,7 +43,7 @@ install_packages() {
   echo "Installing with apt-get: $*"
   echo "(docs/install.md has a way that needs no root.)"
   "${apt[@]}" update
-  "${apt[@]}" install -y --no-install-recommends --no-remove "$@" >/dev/null
+  "${apt[@]}" install -y --no-install-recommends "$apt_removal" "$@" >/dev/null
 } >&2
 
 # install_missing CMAKE_OPTIONS...: whatever a build with these options would not find.

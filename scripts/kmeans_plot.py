@@ -237,7 +237,8 @@ def scaling_pictures(folder: Path) -> Pictures:
         else:
             low, high = axes.dataLim.intervaly if np.isfinite(values).any() else (0, 1)
             axes.set_ylim(min(0, 1.15 * low), max(1.15 * high, -0.15 * low) or 1)
-        axes.legend()
+        if len(axes.get_legend_handles_labels()[1]) > 1:
+            axes.legend()
         yield name, axes.figure
 
 

@@ -3,5 +3,5 @@ add_library(kmeans_cli STATIC
   options.cpp
 )
 target_link_libraries(kmeans_cli
-  PUBLIC kmeans_io kmeans_parallel
+  PUBLIC kmeans_io kmeans_job
   PRIVATE Boost::program_options fmt::fmt)

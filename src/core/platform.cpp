@@ -1,10 +1,17 @@
 #include "core/platform.hpp"
 
+#include <fcntl.h>
+#include <sched.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 #include <algorithm>
+#include <cmath>
 #include <cstdlib>
+#include <fstream>
 #include <new>
+#include <numeric>
+#include <string>
 
 namespace kmeans {
 
@@ -19,6 +26,42 @@ void* allocate_aligned(std::size_t bytes) {
   if (alignment == huge_page) madvise(memory, rounded, MADV_HUGEPAGE);
 #endif
   return memory;
+}
+
+std::vector<int> allowed_processors([[maybe_unused]] int process) {
+  std::vector<int> processors(std::max(1L, sysconf(_SC_NPROCESSORS_ONLN)));
+  std::iota(processors.begin(), processors.end(), 0);
+#ifdef __linux__
+  cpu_set_t allowed;
+  if (sched_getaffinity(process, sizeof allowed, &allowed) == 0) {
+    processors.clear();
+    for (int processor = 0; processor < CPU_SETSIZE; ++processor) {
+      if (CPU_ISSET(processor, &allowed)) processors.push_back(processor);
+    }
+  }
+#endif
+  return processors;
+}
+
+double processor_quota() {
+  std::ifstream limit("/sys/fs/cgroup/cpu.max");
+  double granted = 0;
+  double period = 0;
+  return limit >> granted >> period ? granted / period : INFINITY;
+}
+
+int open_nameless([[maybe_unused]] const char* folder) {
+#ifdef __linux__
+  if (access("/proc/self/fd", X_OK) == 0) {
+    return open(folder, O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666);
+  }
+#endif
+  return -1;
+}
+
+bool name_file(int descriptor, const char* path) {
+  const std::string link = "/proc/self/fd/" + std::to_string(descriptor);
+  return linkat(AT_FDCWD, link.c_str(), AT_FDCWD, path, AT_SYMLINK_FOLLOW) == 0;
 }
 
 }  // namespace kmeans

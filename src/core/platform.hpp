@@ -2,11 +2,25 @@
 #pragma once
 
 #include <cstddef>
+#include <vector>
 
 namespace kmeans {
 
 /// Cache-line aligned memory, to be released with `std::free`. Large blocks ask for huge pages,
 /// because first-touch page faults otherwise outweigh a whole iteration.
 void* allocate_aligned(std::size_t bytes);
+
+/// The processors that a process may run on; 0 stands for this one.
+std::vector<int> allowed_processors(int process = 0);
+
+/// How many processors' time a container grants this process; infinite if there is no limit.
+double processor_quota();
+
+/// Opens a new file in `folder` that has no name, and so vanishes with a killed process. Returns
+/// -1 where the file system has no such files.
+int open_nameless(const char* folder);
+
+/// Gives such a file a name that is not taken. Returns false and sets `errno` on failure.
+bool name_file(int descriptor, const char* path);
 
 }  // namespace kmeans

@@ -5,10 +5,12 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <cstring>
 #include <utility>
 
+#include "core/platform.hpp"
 #include "kmeans/error.hpp"
 
 namespace kmeans {
@@ -23,11 +25,14 @@ OutputFile::OutputFile(fs::path path) : path_(std::move(path)) {
     if (descriptor_ < 0) fail();
     return;
   }
-  target_ = exists ? fs::canonical(path_) : path_;
-  for (int attempt = 0; descriptor_ < 0; ++attempt) {
-    hidden_ = target_.parent_path() / fmt::format(".kmeans-{}-{}.part", ::getpid(), attempt);
-    descriptor_ = ::open(hidden_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-    if (descriptor_ < 0 && errno != EEXIST) fail();
+  target_ = exists ? fs::canonical(path_) : fs::absolute(path_);
+  if (exists && ::access(target_.c_str(), W_OK) != 0) fail();
+  descriptor_ = open_nameless(target_.parent_path().c_str());
+  if (descriptor_ < 0) {
+    take_hidden_name([&](const char* name) {
+      descriptor_ = ::open(name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+      return descriptor_ >= 0;
+    });
   }
   // A private file stays private when it is replaced.
   if (exists) ::fchmod(descriptor_, old.st_mode & 0777);
@@ -49,18 +54,37 @@ void OutputFile::write(std::span<const std::byte> bytes) {
   }
 }
 
+void OutputFile::rewrite_start(std::string_view text) {
+  if (::pwrite(descriptor_, text.data(), text.size(), 0) != std::ssize(text)) fail();
+}
+
 void OutputFile::sync() {
-  if (!hidden_.empty() && ::fsync(descriptor_) != 0) fail();
+  if (!target_.empty() && ::fsync(descriptor_) != 0) fail();
 }
 
 void OutputFile::close() {
-  if (descriptor_ >= 0 && ::close(std::exchange(descriptor_, -1)) != 0) fail();
+  if (descriptor_ < 0) return;
+  if (!target_.empty() && hidden_.empty()) {
+    take_hidden_name([&](const char* name) { return name_file(descriptor_, name); });
+  }
+  if (::close(std::exchange(descriptor_, -1)) != 0) fail();
 }
 
 void OutputFile::commit() {
   close();
   if (!hidden_.empty() && ::rename(hidden_.c_str(), target_.c_str()) != 0) fail();
   hidden_.clear();
+}
+
+void OutputFile::take_hidden_name(const std::function<bool(const char*)>& create) {
+  for (int attempt = 0; hidden_.empty(); ++attempt) {
+    fs::path name = target_.parent_path() / fmt::format(".kmeans-{}-{}.part", ::getpid(), attempt);
+    if (create(name.c_str())) {
+      hidden_ = std::move(name);
+    } else if (errno != EEXIST) {
+      fail();
+    }
+  }
 }
 
 void OutputFile::fail() const {
@@ -72,19 +96,22 @@ void OutputFile::fail() const {
                                             : "choose another place"));
 }
 
+bool is_among(const fs::path& path, std::span<const std::string> files) {
+  return std::ranges::any_of(files, [&](const std::string& file) {
+    std::error_code ignored;
+    return fs::equivalent(path, file == "-" ? "/dev/stdin" : file, ignored);
+  });
+}
+
 void check_output(const fs::path& path, std::span<const std::string> inputs, bool overwrite) {
   std::error_code ignored;
   if (fs::is_other(path, ignored)) return;
-  if (fs::is_regular_file(path, ignored)) {
-    for (const std::string& input : inputs) {
-      if (fs::equivalent(path, input == "-" ? "/dev/stdin" : input, ignored)) {
-        throw Error(fmt::format("{} is an input and would be replaced; choose another place",
-                                path.string()));
-      }
-    }
-    if (!overwrite) {
-      throw Error(fmt::format("{} exists; add --overwrite to replace it", path.string()));
-    }
+  if (is_among(path, inputs)) {
+    throw Error(
+        fmt::format("{} is an input and would be replaced; choose another place", path.string()));
+  }
+  if (fs::is_regular_file(path, ignored) && !overwrite) {
+    throw Error(fmt::format("{} exists; add --overwrite to replace it", path.string()));
   }
   const OutputFile trial(path);
 }

@@ -3,61 +3,31 @@
 #include <algorithm>
 #include <chrono>
 #include <cstdlib>
-#include <numeric>
 
 #include "core/buffer.hpp"
 #include "core/collectives.hpp"
-#include "core/range.hpp"
+#include "parallel/stretches.hpp"
 
 namespace kmeans {
 namespace {
 
-/// One stream of bytes, of which each rank holds a stretch, cut into rounds.
-class Rounds {
- public:
+/// The rounds of one scatter or gather.
+struct Rounds {
   Rounds(Job& job, std::size_t mine, std::size_t unit)
-      : ends_(all_gather<std::size_t>(job, {mine})),
-        length_(std::max(unit, job.round_bytes / unit * unit)) {
-    std::partial_sum(ends_.begin(), ends_.end(), ends_.begin());
-    together(job, [&] {
-      if (job.is_root()) buffer.resize(std::min(length_, ends_.back() - ends_.front()));
-    });
+      : stretches(all_gather<std::size_t>(job, {mine})),
+        local(stretches.of(0)),
+        remote{local.end, stretches.total()},
+        length(std::max(unit, job.round_bytes / unit * unit)) {
+    job.on_root([&] { buffer.resize(std::min(length, remote.size())); });
   }
 
-  /// The root's own stretch, which needs no message.
-  template <class Visit>
-  void for_each_local(Visit visit) const {
-    for_each({0, ends_.front()}, visit);
-  }
-
-  template <class Visit>
-  void for_each_remote(Visit visit) const {
-    for_each({ends_.front(), ends_.back()}, visit);
-  }
-
-  /// The bytes of `round` that belong to each rank.
-  std::vector<int> counts(Range round) const {
-    std::vector<int> counts(ends_.size());
-    for (std::size_t r = 1; r < ends_.size(); ++r) {
-      counts[r] = static_cast<int>(std::clamp(ends_[r], round.begin, round.end) -
-                                   std::clamp(ends_[r - 1], round.begin, round.end));
-    }
-    return counts;
-  }
-
+  Stretches stretches;
+  /// The root's own bytes, which need no message, and those of the other ranks.
+  Range local;
+  Range remote;
+  std::size_t length;
   /// On the root: room for one round.
   Buffer<std::byte> buffer;
-
- private:
-  template <class Visit>
-  void for_each(Range stretch, Visit visit) const {
-    for (std::size_t at = stretch.begin; at < stretch.end; at += length_) {
-      visit(Range{at, std::min(stretch.end, at + length_)});
-    }
-  }
-
-  std::vector<std::size_t> ends_;
-  std::size_t length_;
 };
 
 }  // namespace
@@ -71,10 +41,10 @@ void Job::scatter(std::span<std::byte> mine, std::size_t unit, const Source& sou
     if (!is_root() || !failure.empty()) return;
     failure = failure_of([&] { source(round.begin, {place, round.size()}); });
   };
-  if (is_root()) rounds.for_each_local([&](Range round) { fill(round, &mine[round.begin]); });
-  rounds.for_each_remote([&](Range round) {
+  if (is_root()) for_each_piece(rounds.local, rounds.length, [&](Range round) { fill(round, &mine[round.begin]); });
+  for_each_piece(rounds.remote, rounds.length, [&](Range round) {
     fill(round, rounds.buffer.data());
-    const std::vector<int> counts = rounds.counts(round);
+    const std::vector<int> counts = rounds.stretches.counts_within(round);
     scatterv(rounds.buffer.data(), counts, mine.data());
     mine = mine.subspan(counts[rank()]);
   });
@@ -88,9 +58,9 @@ void Job::gather(std::span<const std::byte> mine, std::size_t unit, const Sink& 
     if (!is_root() || !failure.empty()) return;
     failure = failure_of([&] { sink({place, round.size()}); });
   };
-  if (is_root()) rounds.for_each_local([&](Range round) { drain(round, &mine[round.begin]); });
-  rounds.for_each_remote([&](Range round) {
-    const std::vector<int> counts = rounds.counts(round);
+  if (is_root()) for_each_piece(rounds.local, rounds.length, [&](Range round) { drain(round, &mine[round.begin]); });
+  for_each_piece(rounds.remote, rounds.length, [&](Range round) {
+    const std::vector<int> counts = rounds.stretches.counts_within(round);
     gatherv(mine.data(), counts, rounds.buffer.data());
     mine = mine.subspan(counts[rank()]);
     drain(round, rounds.buffer.data());

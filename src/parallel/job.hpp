@@ -4,7 +4,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
-#include <memory>
 #include <span>
 #include <string>
 #include <vector>
@@ -38,8 +37,8 @@ class Job : public Ranks {
 
   virtual void barrier() {}
 
-  /// The ranks on this rank's node, itself included, in order.
-  virtual std::vector<int> neighbours() const { return {0}; }
+  /// The ranks on this rank's node.
+  virtual Ranks& node() { return single_process(); }
 
   /// Seconds since some fixed moment.
   virtual double now() const;
@@ -58,11 +57,5 @@ class Job : public Ranks {
   virtual void gatherv(const std::byte* /*mine*/, const std::vector<int>& /*counts*/,
                        std::byte* /*all*/) {}
 };
-
-/// Starts MPI if a launcher started this process. Throws `Error` if the launch is unsound.
-std::unique_ptr<Job> start_job();
-
-/// The MPI library that was built in, or "none".
-std::string mpi_version();
 
 }  // namespace kmeans

@@ -1,0 +1,99 @@
+#include "io/result_folder.hpp"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <fstream>
+#include <nlohmann/json.hpp>
+#include <utility>
+
+#include "kmeans/error.hpp"
+
+namespace kmeans {
+namespace {
+
+namespace fs = std::filesystem;
+
+struct EarlierResults {
+  std::vector<std::string> files;
+  std::string fingerprint;
+};
+
+/// Nothing, unless the folder holds a summary of ours.
+EarlierResults earlier_results(const fs::path& folder) {
+  try {
+    if (!fs::is_regular_file(folder / summary_file_name)) return {};
+    const auto summary = nlohmann::json::parse(std::ifstream(folder / summary_file_name));
+    if (summary.at("program") != "kmeans_mpi") return {};
+    return {summary.at("files").get<std::vector<std::string>>(), summary.value("fingerprint", "")};
+  } catch (const std::exception&) {
+    return {};
+  }
+}
+
+}  // namespace
+
+ResultFolder::ResultFolder(fs::path path, std::vector<std::string> names,
+                           std::span<const std::string> inputs, bool overwrite,
+                           const std::string& resumed)
+    : path_(std::move(path)), names_(std::move(names)) {
+  const EarlierResults earlier = earlier_results(path_);
+  const bool resuming = !resumed.empty() && earlier.fingerprint == resumed;
+  try {
+    make_folders();
+    for (const std::string& name : names_) {
+      const bool ours = resuming && std::ranges::count(earlier.files, name) > 0;
+      check_output(path_ / name, inputs, overwrite || ours);
+    }
+  } catch (...) {
+    remove_empty_folders();
+    throw;
+  }
+  remove_empty_folders();
+  for (const std::string& name : earlier.files) {
+    const bool replaced = std::ranges::count(names_, name) > 0;
+    const bool inside = fs::path(name).filename() == name;
+    if (inside && !replaced && !is_among(path_ / name, inputs)) stale_.push_back(path_ / name);
+  }
+}
+
+ResultFolder::~ResultFolder() {
+  files_.clear();
+  remove_empty_folders();
+}
+
+OutputFile& ResultFolder::create(const std::string& name) {
+  if (files_.empty()) make_folders();
+  return files_.emplace_back(path_ / name);
+}
+
+void ResultFolder::commit() {
+  // Whatever can fail for want of space does so before any earlier result is touched.
+  for (OutputFile& file : files_) file.close();
+  for (const fs::path& file : stale_) ::unlink(file.c_str());
+  for (OutputFile& file : files_) file.commit();
+  new_folders_.clear();
+}
+
+void ResultFolder::make_folders() {
+  std::error_code error;
+  for (fs::path folder = path_; folder.has_relative_path() && !fs::exists(folder, error);
+       folder = folder.parent_path()) {
+    new_folders_.push_back(folder);
+  }
+  if (fs::exists(path_, error) && !fs::is_directory(path_, error)) {
+    throw Error(fmt::format("{} is a file; -o names a folder for the results", path_.string()));
+  }
+  fs::create_directories(path_, error);
+  if (error) {
+    throw Error(fmt::format("cannot create the folder {}: {}; choose another place", path_.string(),
+                            error.message()));
+  }
+}
+
+void ResultFolder::remove_empty_folders() {
+  for (const fs::path& folder : std::exchange(new_folders_, {})) ::rmdir(folder.c_str());
+}
+
+}  // namespace kmeans

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <deque>
+#include <filesystem>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "io/output_file.hpp"
+
+namespace kmeans {
+
+/// Lists a folder's results under "files", and is written last: it marks them as complete.
+inline constexpr const char* summary_file_name = "summary.json";
+
+/// The files of one run, which appear together or not at all. Failures throw `Error`.
+class ResultFolder {
+ public:
+  /// Checks, before the work starts, that `names` can be written and that none is one of `inputs`.
+  /// Earlier results are refused unless `overwrite` is set or they come from the run that is being
+  /// resumed, whose fingerprint is `resumed`.
+  ResultFolder(std::filesystem::path path, std::vector<std::string> names,
+               std::span<const std::string> inputs, bool overwrite, const std::string& resumed = "");
+  ~ResultFolder();
+  ResultFolder(const ResultFolder&) = delete;
+  ResultFolder& operator=(const ResultFolder&) = delete;
+
+  /// Starts one of the files.
+  OutputFile& create(const std::string& name);
+
+  /// Publishes the files in the order of their creation, and removes earlier results that are left.
+  void commit();
+
+  const std::vector<std::string>& names() const { return names_; }
+
+ private:
+  void make_folders();
+  void remove_empty_folders();
+
+  std::filesystem::path path_;
+  std::vector<std::string> names_;
+  /// Earlier results that no new file replaces.
+  std::vector<std::filesystem::path> stale_;
+  /// The folders that did not exist, innermost first.
+  std::vector<std::filesystem::path> new_folders_;
+  std::deque<OutputFile> files_;
+};
+
+}  // namespace kmeans

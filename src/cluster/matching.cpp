@@ -67,7 +67,8 @@ class Hungarian {
     std::size_t settled = 0;
     std::size_t column = nobody;
     for (std::size_t row = start; row != nobody; row = row_of_[column]) {
-      budget -= static_cast<double>((order.size() - settled) * (rows_.dimensions + canonical_lanes));
+      budget -=
+          static_cast<double>((order.size() - settled) * (rows_.dimensions + canonical_lanes));
       if (budget < 0) return false;
       const double base =
           row == start ? 0 : reach[column] - distance(row, column) - prices_[column];

@@ -33,15 +33,16 @@ Archive::Archive(const ArchiveKind& kind) : kind_(kind), bytes_(first_line(kind)
 Archive::Archive(const ArchiveKind& kind, std::string bytes, std::string path)
     : kind_(kind), bytes_(std::move(bytes)), path_(std::move(path)), reading_(true) {
   if (!bytes_.starts_with(signature(kind))) {
-    throw Error(fmt::format("{} is not a kmeans_mpi {}, or is damaged; {}", path_, kind.name,
-                            kind.cure));
+    throw Error(
+        fmt::format("{} is not a kmeans_mpi {}, or is damaged; {}", path_, kind.name, kind.cure));
   }
   require(bytes_.size() >= first_line(kind).size() + word_bytes);
   const std::size_t length = position_ = bytes_.size() - word_bytes;
   require(transfer_word(0) == checksum({bytes_.data(), length}));
   if (!bytes_.starts_with(first_line(kind))) {
-    throw Error(fmt::format("{} is a {} of another version than {}; use the kmeans_mpi that saved it",
-                            path_, kind.name, kind.version));
+    throw Error(
+        fmt::format("{} is a {} of another version than {}; use the kmeans_mpi that saved it",
+                    path_, kind.name, kind.version));
   }
   bytes_.resize(length);
   position_ = first_line(kind).size();

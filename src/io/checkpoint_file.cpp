@@ -61,9 +61,9 @@ SavedCheckpoint decode_checkpoint(std::string bytes, const std::string& path) {
   SavedCheckpoint saved;
   transfer(archive, saved);
   const Checkpoint& state = saved.state;
-  for (const Matrix* centroids : {&state.swept_centroids, &state.best.centroids,
-                                  &state.best.previous, &state.current.centroids,
-                                  &state.current.previous}) {
+  for (const Matrix* centroids :
+       {&state.swept_centroids, &state.best.centroids, &state.best.previous,
+        &state.current.centroids, &state.current.previous}) {
     archive.require(centroids->values.empty() ||
                     centroids->dimensions == saved.identity.dimensions);
   }

@@ -93,10 +93,10 @@ void MatrixWriter<T>::finish() {
 template <class T>
 std::string MatrixWriter<T>::npy_header(std::size_t rows) const {
   using namespace std::string_view_literals;
-  const std::string fields =
-      fmt::format("{{'descr': '{}{}', 'fortran_order': False, 'shape': ({},{}), }}",
-                  std::endian::native == std::endian::little ? '<' : '>',
-                  std::is_integral_v<T> ? "i4" : "f8", rows, flat_ ? "" : fmt::format(" {}", width_));
+  const std::string fields = fmt::format(
+      "{{'descr': '{}{}', 'fortran_order': False, 'shape': ({},{}), }}",
+      std::endian::native == std::endian::little ? '<' : '>', std::is_integral_v<T> ? "i4" : "f8",
+      rows, flat_ ? "" : fmt::format(" {}", width_));
   return fmt::format("{}{:<117}\n", "\x93NUMPY\x01\x00\x76\x00"sv, fields);
 }
 

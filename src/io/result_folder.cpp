@@ -34,15 +34,15 @@ EarlierResults earlier_results(const fs::path& folder) {
 
 }  // namespace
 
-ResultFolder::ResultFolder(fs::path path, std::vector<std::string> names,
+ResultFolder::ResultFolder(fs::path path, const std::vector<std::string>& names,
                            std::span<const std::string> inputs, bool overwrite,
                            const std::string& resumed)
-    : path_(std::move(path)), names_(std::move(names)) {
+    : path_(std::move(path)) {
   const EarlierResults earlier = earlier_results(path_);
   const bool resuming = !resumed.empty() && earlier.fingerprint == resumed;
   try {
     make_folders();
-    for (const std::string& name : names_) {
+    for (const std::string& name : names) {
       const bool ours = resuming && std::ranges::count(earlier.files, name) > 0;
       check_output(path_ / name, inputs, overwrite || ours);
     }
@@ -52,9 +52,8 @@ ResultFolder::ResultFolder(fs::path path, std::vector<std::string> names,
   }
   remove_empty_folders();
   for (const std::string& name : earlier.files) {
-    const bool replaced = std::ranges::count(names_, name) > 0;
     const bool inside = fs::path(name).filename() == name;
-    if (inside && !replaced && !is_among(path_ / name, inputs)) stale_.push_back(path_ / name);
+    if (inside && !is_among(path_ / name, inputs)) earlier_.push_back(name);
   }
 }
 
@@ -65,13 +64,16 @@ ResultFolder::~ResultFolder() {
 
 OutputFile& ResultFolder::create(const std::string& name) {
   if (files_.empty()) make_folders();
+  names_.push_back(name);
   return files_.emplace_back(path_ / name);
 }
 
 void ResultFolder::commit() {
   // Whatever can fail for want of space does so before any earlier result is touched.
   for (OutputFile& file : files_) file.close();
-  for (const fs::path& file : stale_) ::unlink(file.c_str());
+  for (const std::string& name : earlier_) {
+    if (std::ranges::count(names_, name) == 0) ::unlink((path_ / name).c_str());
+  }
   for (OutputFile& file : files_) file.commit();
   new_folders_.clear();
 }

@@ -19,8 +19,9 @@ class ResultFolder {
   /// Checks, before the work starts, that `names` can be written and that none is one of `inputs`.
   /// Earlier results are refused unless `overwrite` is set or they come from the run that is being
   /// resumed, whose fingerprint is `resumed`.
-  ResultFolder(std::filesystem::path path, std::vector<std::string> names,
-               std::span<const std::string> inputs, bool overwrite, const std::string& resumed = "");
+  ResultFolder(std::filesystem::path path, const std::vector<std::string>& names,
+               std::span<const std::string> inputs, bool overwrite,
+               const std::string& resumed = "");
   ~ResultFolder();
   ResultFolder(const ResultFolder&) = delete;
   ResultFolder& operator=(const ResultFolder&) = delete;
@@ -31,6 +32,7 @@ class ResultFolder {
   /// Publishes the files in the order of their creation, and removes earlier results that are left.
   void commit();
 
+  /// The files created so far.
   const std::vector<std::string>& names() const { return names_; }
 
  private:
@@ -39,8 +41,8 @@ class ResultFolder {
 
   std::filesystem::path path_;
   std::vector<std::string> names_;
-  /// Earlier results that no new file replaces.
-  std::vector<std::filesystem::path> stale_;
+  /// Earlier results, but for any that this run reads.
+  std::vector<std::string> earlier_;
   /// The folders that did not exist, innermost first.
   std::vector<std::filesystem::path> new_folders_;
   std::deque<OutputFile> files_;

@@ -41,7 +41,9 @@ void Job::scatter(std::span<std::byte> mine, std::size_t unit, const Source& sou
     if (!is_root() || !failure.empty()) return;
     failure = failure_of([&] { source(round.begin, {place, round.size()}); });
   };
-  if (is_root()) for_each_piece(rounds.local, rounds.length, [&](Range round) { fill(round, &mine[round.begin]); });
+  if (is_root())
+    for_each_piece(rounds.local, rounds.length,
+                   [&](Range round) { fill(round, &mine[round.begin]); });
   for_each_piece(rounds.remote, rounds.length, [&](Range round) {
     fill(round, rounds.buffer.data());
     const std::vector<int> counts = rounds.stretches.counts_within(round);
@@ -58,7 +60,9 @@ void Job::gather(std::span<const std::byte> mine, std::size_t unit, const Sink& 
     if (!is_root() || !failure.empty()) return;
     failure = failure_of([&] { sink({place, round.size()}); });
   };
-  if (is_root()) for_each_piece(rounds.local, rounds.length, [&](Range round) { drain(round, &mine[round.begin]); });
+  if (is_root())
+    for_each_piece(rounds.local, rounds.length,
+                   [&](Range round) { drain(round, &mine[round.begin]); });
   for_each_piece(rounds.remote, rounds.length, [&](Range round) {
     const std::vector<int> counts = rounds.stretches.counts_within(round);
     gatherv(mine.data(), counts, rounds.buffer.data());

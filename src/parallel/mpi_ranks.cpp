@@ -48,8 +48,9 @@ std::vector<std::byte> MpiRanks::concatenate(std::span<const std::byte> mine) {
     const std::vector<int> counts = stretches.counts_within(piece);
     std::vector<int> offsets(size_);
     std::exclusive_scan(counts.begin(), counts.end(), offsets.begin(), 0);
-    BOOST_MPI_CHECK_RESULT(MPI_Allgatherv, (MPI_IN_PLACE, 0, MPI_BYTE, &all[piece.begin],
-                                            counts.data(), offsets.data(), MPI_BYTE, communicator_));
+    BOOST_MPI_CHECK_RESULT(MPI_Allgatherv,
+                           (MPI_IN_PLACE, 0, MPI_BYTE, &all[piece.begin], counts.data(),
+                            offsets.data(), MPI_BYTE, communicator_));
   });
   return all;
 }

@@ -1,0 +1,70 @@
+#include "cli/text.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace kmeans {
+namespace {
+
+constexpr std::size_t label_width = 11;
+
+/// Names come from files, and must neither break a line nor command the terminal.
+std::string printable(std::string_view text) {
+  std::string result(text);
+  std::ranges::replace_if(result, [](unsigned char c) { return c < ' ' || c == 0x7f; }, ' ');
+  return result;
+}
+
+/// In UTF-8 characters.
+std::size_t width_of(std::string_view text) {
+  return std::ranges::count_if(text, [](unsigned char byte) { return (byte & 0xc0) != 0x80; });
+}
+
+}  // namespace
+
+std::string grouped(std::uint64_t count) {
+  return count < 1000 ? std::to_string(count)
+                      : fmt::format("{},{:03}", grouped(count / 1000), count % 1000);
+}
+
+std::string counted(std::uint64_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", grouped(count), noun, count == 1 ? "" : "s");
+}
+
+std::string rounded(double value) { return std::isnan(value) ? "-" : fmt::format("{:.7g}", value); }
+
+std::string listed(std::span<const std::string> items) {
+  std::string text;
+  for (std::size_t i = 0; i < items.size(); ++i) {
+    if (i > 0 && text.size() + items[i].size() > 2 * (screen_width - label_width)) {
+      return fmt::format("{} and {} more", text, grouped(items.size() - i));
+    }
+    text += (i > 0 ? ", " : "") + items[i];
+  }
+  return text;
+}
+
+std::string field(std::string_view label, std::string_view text) {
+  return fmt::format("{:<{}}{}\n", label, label_width, printable(text));
+}
+
+std::string aligned(const std::vector<TextRow>& rows) {
+  std::vector<std::size_t> widths;
+  for (const TextRow& row : rows) {
+    widths.resize(std::max(widths.size(), row.size()));
+    for (std::size_t j = 0; j < row.size(); ++j) widths[j] = std::max(widths[j], width_of(row[j]));
+  }
+  std::string text;
+  for (const TextRow& row : rows) {
+    for (std::size_t j = 0; j < row.size(); ++j) {
+      text.append(widths[j] - width_of(row[j]) + (j > 0 ? 2 : 0), ' ');
+      text += printable(row[j]);
+    }
+    text += '\n';
+  }
+  return text;
+}
+
+}  // namespace kmeans

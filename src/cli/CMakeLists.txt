@@ -5,3 +5,17 @@ add_library(kmeans_cli STATIC
 target_link_libraries(kmeans_cli
   PUBLIC kmeans_io kmeans_job
   PRIVATE Boost::program_options fmt::fmt)
+
+# The commands, and what they share.
+target_sources(kmeans_cli PRIVATE
+  compare.cpp fit.cpp generate.cpp predict.cpp sweep.cpp
+  checkpointer.cpp clustering_options.cpp generated.cpp monitor.cpp profiler.cpp results.cpp
+  row_sample.cpp run_facts.cpp signals.cpp summary_json.cpp summary_text.cpp text.cpp trials.cpp
+  verify.cpp)
+target_link_libraries(kmeans_cli PRIVATE nlohmann_json::nlohmann_json)
+set_source_files_properties(main.cpp summary_json.cpp PROPERTIES
+  COMPILE_DEFINITIONS KMEANS_VERSION="${PROJECT_VERSION}")
+
+add_executable(kmeans_mpi EXCLUDE_FROM_ALL main.cpp)
+target_link_libraries(kmeans_mpi PRIVATE kmeans_cli fmt::fmt)
+set_target_properties(kmeans_mpi PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -1,5 +1,6 @@
 #include "cli/run_facts.hpp"
 
+#include "kmeans/runtime.hpp"
 #include "parallel/launch.hpp"
 
 namespace kmeans {

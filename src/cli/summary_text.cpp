@@ -79,7 +79,7 @@ std::string describe_clusters(const std::vector<std::int64_t>& sizes, const Matr
   if (widen("", [&](std::size_t c) { return centroids[c]; }) && truth != nullptr && truth->pairs) {
     widen("true ", [&](std::size_t c) { return truth->centres[(*truth->pairs)[c].b]; });
   }
-  return "\n" + aligned(rows) + "\n";
+  return '\n' + aligned(rows) + "\n";
 }
 
 std::string describe_balance(const Balance& balance) {
@@ -87,7 +87,7 @@ std::string describe_balance(const Balance& balance) {
     const auto cell = [](double seconds) { return fmt::format("{:.4f}", seconds); };
     return TextRow{name, cell(spread.min), cell(spread.mean), cell(spread.max)};
   };
-  return "\n" + aligned({{"seconds, over ranks", "min", "mean", "max"},
+  return '\n' + aligned({{"seconds, over ranks", "min", "mean", "max"},
                          row("compute", balance.compute),
                          row("waiting", balance.waiting),
                          row("communication", balance.communication)});
@@ -197,7 +197,7 @@ std::string as_text(const SweepSummary& summary) {
                     rounded(scores.calinski_harabasz)});
     if (scores.clusters == result.suggested_clusters) rows.back().emplace_back("<- suggested");
   }
-  text += "\n" + aligned(rows) + "\n";
+  text += '\n' + aligned(rows) + "\n";
   if (result.suggested_clusters > 0) {
     const bool sampled =
         std::cmp_less(result.silhouette_rows, summary.fit_rows.value_or(summary.input.kept_rows));
@@ -236,7 +236,7 @@ std::string as_text(const CompareSummary& summary) {
   for (const Pair& pair : pairs) {
     rows.push_back({std::to_string(pair.a), std::to_string(pair.b), rounded(pair.distance)});
   }
-  return text + "\n" + aligned(rows);
+  return text + '\n' + aligned(rows);
 }
 
 std::string as_text(const GenerateSummary& summary) {

@@ -22,6 +22,8 @@ add_compile_options(-ffp-contract=off -fno-math-errno -Wall -Wextra -Wshadow)
 include(scripts/packaging/python.cmake)
 
 add_subdirectory(src/core)
+add_subdirectory(src/kernels)
+add_subdirectory(src/cluster)
 
 if(KMEANS_BUILD_PROGRAM)
   find_package(Boost 1.74 CONFIG REQUIRED COMPONENTS program_options serialization)

@@ -14,9 +14,11 @@ inline constexpr std::size_t canonical_lanes = 8;
 template <class Term>
 double canonical_sum_of_squares(std::size_t dimensions, Term term) {
   std::array<double, canonical_lanes> s{};
-  for (std::size_t j = 0; j < dimensions; ++j) {
-    const double value = term(j);
-    s[j % canonical_lanes] += value * value;
+  for (std::size_t first = 0; first < dimensions; first += canonical_lanes) {
+    for (std::size_t lane = 0; lane < canonical_lanes && first + lane < dimensions; ++lane) {
+      const double value = term(first + lane);
+      s[lane] += value * value;
+    }
   }
   return ((s[0] + s[4]) + (s[2] + s[6])) + ((s[1] + s[5]) + (s[3] + s[7]));
 }

@@ -18,4 +18,11 @@ class Phase {
   Observer& observer_;
 };
 
+/// Does `work` as one phase.
+template <class Work>
+auto timed(Observer& observer, std::string_view name, Work work) {
+  const Phase phase(observer, name);
+  return work();
+}
+
 }  // namespace kmeans

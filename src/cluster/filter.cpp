@@ -1,0 +1,99 @@
+#include "cluster/filter.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "core/random.hpp"
+
+namespace kmeans {
+namespace {
+
+double median(std::vector<double>& values) {
+  const auto middle = values.begin() + static_cast<std::ptrdiff_t>(values.size() / 2);
+  std::nth_element(values.begin(), middle, values.end());
+  return *middle;
+}
+
+}  // namespace
+
+Filter::Filter(const Points& points) : points_(points), origin_(1, points.dimensions()) {
+  frame_ = {origin_[0], points.space().padded_scales()};
+  if (points.count() > 0) choose_frame();
+}
+
+// Medians of a few rows, so that outliers do not matter. Any frame gives the same answers.
+void Filter::choose_frame() {
+  std::vector<RowId> ids(std::min<std::size_t>(points_.count(), 63));
+  for (std::size_t i = 0; i < ids.size(); ++i) {
+    const Range stratum = part_of(points_.count(), ids.size(), i);
+    ids[i] = static_cast<RowId>(stratum.begin + mix(i) % stratum.size());
+  }
+  const Matrix sample = points_.copy(ids);
+  std::vector<double> values(ids.size());
+  for (std::size_t j = 0; j < sample.dimensions; ++j) {
+    for (std::size_t i = 0; i < ids.size(); ++i) values[i] = sample[i][j];
+    origin_[0][j] = median(values);
+  }
+  values.clear();
+  for (std::size_t i = 0; i < ids.size(); ++i) {
+    const double square = points_.space().distance(sample[i], {origin_[0], sample.dimensions});
+    if (square > 0) values.push_back(square);
+  }
+  if (!values.empty()) frame_.unit = std::ldexp(1, std::min(-std::ilogb(median(values)) / 2, 400));
+}
+
+void Filter::code_rows(std::size_t clusters) {
+  // int8 halves the time of the dot products, which pays only where they dominate.
+  const bool worthwhile = rows_.bytes || (clusters >= 128 && points_.dimensions() >= 128);
+  const bool bytes = worthwhile && !bytes_failed_ && kernels::fast_bytes();
+  if (rows_.words != 0 && rows_.bytes == bytes) return;
+  rows_.reset(points_.count(), points_.dimensions(), bytes);
+  points_.scan([&](std::size_t first, const Block& block, std::size_t) {
+    kernels::encode(frame_, block, rows_, first);
+  });
+}
+
+void Filter::review(const Work& work) {
+  constexpr double pairs_saved_per_distance = 40;
+  bytes_failed_ |= rows_.bytes && work.measured * pairs_saved_per_distance > work.scored;
+}
+
+const Drift* Filter::set_centroids(const Matrix& centroids) {
+  const std::size_t count = centroids.count();
+  const std::size_t dimensions = centroids.dimensions;
+  code_rows(count);
+  const bool same_count = count == centroids_.count();
+  if (!same_count) {
+    centroids_ = PaddedRows(count, dimensions);
+    all_.resize(count);
+    std::iota(all_.begin(), all_.end(), 0);
+  }
+  const bool recode = !same_count || coded_.codes.bytes != rows_.bytes;
+  if (recode) coded_.codes.reset(count, dimensions, rows_.bytes);
+  coded_.count = drift_.count = count;
+  drift_.moves.assign(round_up(count, sweep_lanes), 0);
+
+  parallel_ranges(count, divide_up(1 << 14, points_.width()), [&](Range some, std::size_t) {
+    bool moved = false;
+    for (std::size_t c = some.begin; c < some.end; ++c) {
+      const std::span<double> old(centroids_[c], dimensions);
+      if (std::equal(old.begin(), old.end(), centroids[c].begin())) continue;
+      moved = true;
+      if (same_count) drift_.moves[c] = upper_bound(points_.space().distance(old, centroids[c]));
+      std::copy(centroids[c].begin(), centroids[c].end(), old.begin());
+    }
+    if (moved || recode) kernels::encode(frame_, centroids_.block(some), coded_.codes, some.begin);
+  });
+  kernels::tabulate(coded_);
+  if (!same_count) return nullptr;
+
+  const auto moves = std::span(drift_.moves).first(count);
+  drift_.fastest = static_cast<Label>(std::max_element(moves.begin(), moves.end()) - moves.begin());
+  drift_.runner_up = 0;
+  for (const Label c : all_) {
+    if (c != drift_.fastest) drift_.runner_up = std::max(drift_.runner_up, moves[c]);
+  }
+  return &drift_;
+}
+
+}  // namespace kmeans

@@ -1,0 +1,187 @@
+#include "cluster/tile_search.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace kmeans {
+namespace {
+
+constexpr LaneSet lane_bit(std::size_t lane) { return LaneSet{1} << lane; }
+constexpr LaneSet first_lanes(std::size_t count) {
+  return count >= tile_rows ? ~LaneSet{0} : lane_bit(count) - 1;
+}
+std::size_t count_of(LaneSet lanes) { return __builtin_popcountll(lanes); }
+
+template <class Visit>
+void for_each_lane(LaneSet lanes, Visit visit) {
+  for (; lanes != 0; lanes &= lanes - 1) visit(static_cast<std::size_t>(__builtin_ctzll(lanes)));
+}
+
+}  // namespace
+
+const Tile& TileSearch::nearest(std::span<const RowId> ids, std::span<const Label> listed,
+                                const PerLane<Label>* excluded) {
+  const LaneSet open =
+      kernels::score(filter_.rows(), ids, filter_.coded_centroids(), listed, excluded, tile_);
+  work.scored += static_cast<double>(listed.size() * tile_rows);
+  if (open == 0) return tile_;
+
+  find_candidates(ids, listed, open, tile_.upper);
+  if (excluded == nullptr) thin_crowds(open);
+  measure_candidates();
+
+  PerLane<double> least;
+  PerLane<double> second;
+  PerLane<Label> label;
+  std::fill_n(least.begin(), open_.count, INFINITY);
+  std::fill_n(second.begin(), open_.count, INFINITY);
+  for (std::size_t p = 0; p < pairs_.size(); ++p) {
+    const auto [place, centroid] = pairs_[p];
+    if (excluded != nullptr && (*excluded)[lanes_[place]] == centroid) continue;
+    // Centroids ascend, so a tie stays with the lowest.
+    const std::int32_t nearer = distances_[p] < least[place] ? -1 : 0;
+    label[place] = (centroid & nearer) | (label[place] & ~nearer);
+    second[place] = std::min(second[place], std::max(least[place], distances_[p]));
+    least[place] = std::min(least[place], distances_[p]);
+  }
+  for (std::size_t place = 0; place < open_.count; ++place) {
+    const std::size_t lane = lanes_[place];
+    tile_.nearest[lane] = label[place];
+    tile_.upper[lane] = filter_.upper_bound(least[place]);
+    tile_.lower[lane] = std::min(beyond_[lane], filter_.lower_bound(second[place]));
+  }
+  return tile_;
+}
+
+std::span<const Hit> TileSearch::closer(std::span<const RowId> ids,
+                                        std::span<const double> distances) {
+  const std::span<const Label> all = filter_.all_centroids();
+  kernels::score(filter_.rows(), ids, filter_.coded_centroids(), all, nullptr, tile_);
+  const std::size_t count = std::min(ids.size(), tile_rows);
+  PerLane<float> reach{};
+  for (std::size_t i = 0; i < count; ++i) reach[i] = filter_.upper_bound(distances[ids[i]]);
+  find_candidates(ids, all, first_lanes(count), reach);
+  measure_candidates();
+  hits_.clear();
+  for (std::size_t p = 0; p < pairs_.size(); ++p) {
+    const RowId row = ids[lanes_[pairs_[p].row]];
+    if (distances_[p] < distances[row]) hits_.push_back({row, pairs_[p].centroid, distances_[p]});
+  }
+  return hits_;
+}
+
+std::span<const Candidate> TileSearch::around(std::span<const RowId> anchors,
+                                              const PerLane<float>& reach, PerLane<float>& beyond) {
+  const CodedCentroids& centroids = filter_.coded_centroids();
+  const std::span<const Label> all = filter_.all_centroids();
+  kernels::score(centroids.codes, anchors, centroids, all, nullptr, tile_);
+  work.scored += static_cast<double>(all.size() * tile_rows);
+  neighbours_.resize(all.size());
+  return {neighbours_.data(), kernels::within(tile_, all, first_lanes(anchors.size()), reach,
+                                              beyond, neighbours_.data())};
+}
+
+/// Lists the centroids within `reach` of `rows`, and widens the rows that have any.
+void TileSearch::find_candidates(std::span<const RowId> ids, std::span<const Label> listed,
+                                 LaneSet rows, const PerLane<float>& reach) {
+  candidates_.resize(listed.size());
+  candidates_.resize(kernels::within(tile_, listed, rows, reach, beyond_, candidates_.data()));
+  LaneSet needed = 0;
+  for (const Candidate& candidate : candidates_) needed |= candidate.lanes;
+
+  PerLane<RowId> open_ids;
+  std::size_t count = 0;
+  for_each_lane(needed, [&](std::size_t lane) {
+    lanes_[count] = static_cast<std::uint8_t>(lane);
+    places_[lane] = static_cast<std::uint8_t>(count);
+    open_ids[count++] = ids[lane];
+  });
+  const Points& points = filter_.points();
+  if (values_.size() < count * points.width()) values_.resize(count * points.width());
+  kernels::widen(points.source(), {open_ids.data(), count}, count, values_.data());
+  open_ = {values_.data(), count, points.width()};
+  work.measured += static_cast<double>(count);
+}
+
+/// In a tight cluster far from the frame's origin, the codes cannot tell the centroids apart.
+/// Finds rows that share many candidates, and filters them again from close by.
+void TileSearch::thin_crowds(LaneSet rows) {
+  // Coding a point and scoring a centroid, in canonical distances.
+  const double coding =
+      (100.0 + static_cast<double>(open_.width) / 2) / (8.0 + static_cast<double>(open_.width) / 4);
+  constexpr double scoring = 3;
+  if (candidates_.size() < 8) return;
+  std::size_t all_pairs = 0;
+  for (const Candidate& candidate : candidates_) all_pairs += count_of(candidate.lanes);
+  if (static_cast<double>(all_pairs) < (coding + scoring) * static_cast<double>(open_.count))
+    return;
+
+  for (const Candidate& centre : candidates_) {
+    const LaneSet crowd = centre.lanes & rows;
+    if (crowd == 0) continue;
+    rows &= ~crowd;
+    crowd_.members.clear();
+    std::size_t pairs = 0;
+    for (Candidate& candidate : candidates_) {
+      if ((candidate.lanes & crowd) != 0) crowd_.members.push_back(&candidate);
+      pairs += count_of(candidate.lanes & crowd);
+    }
+    const double cost = static_cast<double>(crowd_.members.size()) * (coding + scoring) +
+                        static_cast<double>(count_of(crowd)) * (coding + 1);
+    if (cost >= static_cast<double>(pairs)) continue;
+    refilter(crowd, centre.centroid);
+    work.measured += cost;
+  }
+}
+
+/// Drops the candidates of `crowd` that a filter with its origin at `centre` rules out.
+void TileSearch::refilter(LaneSet crowd, Label centre) {
+  const PaddedRows& centroids = filter_.centroids();
+  const std::size_t dimensions = filter_.points().dimensions();
+  const std::size_t members = crowd_.members.size();
+  Frame frame = filter_.frame();
+  frame.origin = centroids[centre];
+
+  crowd_.rows.reset(tile_rows, dimensions, false);
+  PerLane<RowId> ids;
+  ids.fill(__builtin_ctzll(crowd));
+  for_each_lane(crowd, [&](std::size_t lane) {
+    kernels::encode(frame, {open_[places_[lane]], 1, open_.width}, crowd_.rows, lane);
+    ids[lane] = static_cast<RowId>(lane);
+  });
+  crowd_.centroids.codes.reset(members, dimensions, false);
+  crowd_.centroids.count = members;
+  for (std::size_t m = 0; m < members; ++m) {
+    const std::size_t c = crowd_.members[m]->centroid;
+    kernels::encode(frame, centroids.block({c, c + 1}), crowd_.centroids.codes, m);
+    crowd_.members[m]->lanes &= ~crowd;
+  }
+  kernels::tabulate(crowd_.centroids);
+
+  const std::span<const Label> listed = filter_.all_centroids().first(members);
+  kernels::score(crowd_.rows, ids, crowd_.centroids, listed, nullptr, crowd_.tile);
+  PerLane<float> beyond;
+  crowd_.candidates.resize(members);
+  crowd_.candidates.resize(kernels::within(crowd_.tile, listed, crowd, crowd_.tile.upper, beyond,
+                                           crowd_.candidates.data()));
+  for (const Candidate& kept : crowd_.candidates)
+    crowd_.members[kept.centroid]->lanes |= kept.lanes;
+  for_each_lane(crowd,
+                [&](std::size_t lane) { beyond_[lane] = std::min(beyond_[lane], beyond[lane]); });
+}
+
+void TileSearch::measure_candidates() {
+  pairs_.resize(candidates_.size() * open_.count);
+  Pair* pair = pairs_.data();
+  for (const Candidate& candidate : candidates_) {
+    for_each_lane(candidate.lanes,
+                  [&](std::size_t lane) { *pair++ = {places_[lane], candidate.centroid}; });
+  }
+  pairs_.resize(pair - pairs_.data());
+  distances_.resize(pairs_.size());
+  kernels::distances(open_, filter_.centroids().block(), filter_.frame().scales, pairs_,
+                     distances_.data());
+  work.measured += static_cast<double>(pairs_.size());
+}
+
+}  // namespace kmeans

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "cluster/filter.hpp"
+#include "cluster/search.hpp"
+
+namespace kmeans {
+
+/// One thread's exact search, a tile of rows at a time: the filter first, and then canonical
+/// distances for what it leaves open. `ids` are the tile's rows, and may run on into later tiles.
+class TileSearch {
+ public:
+  explicit TileSearch(const Filter& filter) : filter_(filter) {}
+
+  /// Each row's nearest among the `listed` centroids, which ascend, with its bounds. A row does not
+  /// see its centroid in `excluded`, if that is given.
+  const Tile& nearest(std::span<const RowId> ids, std::span<const Label> listed,
+                      const PerLane<Label>* excluded = nullptr);
+
+  /// The rows and centroids that are nearer than the row's entry in `distances`.
+  std::span<const Hit> closer(std::span<const RowId> ids, std::span<const double> distances);
+
+  /// The centroids that may lie within `reach` of each of the centroids `anchors`, and a lower
+  /// bound for the rest. The result lasts until the next call of this function.
+  std::span<const Candidate> around(std::span<const RowId> anchors, const PerLane<float>& reach,
+                                    PerLane<float>& beyond);
+
+  Work work;
+
+ private:
+  void find_candidates(std::span<const RowId> ids, std::span<const Label> listed, LaneSet rows,
+                       const PerLane<float>& reach);
+  void thin_crowds(LaneSet rows);
+  void refilter(LaneSet crowd, Label centre);
+  void measure_candidates();
+
+  const Filter& filter_;
+  Tile tile_;
+  Buffer<Candidate> candidates_;
+  Buffer<Candidate> neighbours_;
+  PerLane<float> beyond_;
+
+  /// The open rows, widened: the lane of each, and the place of each lane.
+  Buffer<double> values_;
+  Block open_;
+  PerLane<std::uint8_t> lanes_;
+  PerLane<std::uint8_t> places_;
+  Buffer<Pair> pairs_;
+  Buffer<double> distances_;
+  std::vector<Hit> hits_;
+
+  /// For `refilter`.
+  struct {
+    Codes rows;
+    CodedCentroids centroids;
+    std::vector<Candidate*> members;
+    Buffer<Candidate> candidates;
+    Tile tile;
+  } crowd_;
+};
+
+}  // namespace kmeans

@@ -1,0 +1,90 @@
+#include "kernels/bounds.hpp"
+
+#include "kernels/targets.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "kernels/bounds.cpp"
+#include <hwy/foreach_target.h>  // IWYU pragma: keep
+
+#include "kernels/lanes-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace kmeans::HWY_NAMESPACE {
+
+using IntMask = hn::Mask<decltype(i32)>;
+
+/// Appends the chosen lanes, and may write a whole vector.
+template <class T>
+HWY_INLINE std::size_t append(Ints values, IntMask chosen, T* out) {
+  hn::StoreU(hn::Compress(values, chosen), i32, reinterpret_cast<std::int32_t*>(out));
+  return hn::CountTrue(i32, chosen);
+}
+
+std::size_t loosen(Bounds& bounds, const Drift& drift, Range rows, RowId* out) {
+  const std::int32_t* labels = bounds.labels.data();
+  float* uppers = bounds.upper.data();
+  float* lowers = bounds.lower.data();
+  const float* moves = drift.moves.data();
+  const std::size_t centroids = drift.count;
+  const Ints fastest = hn::Set(i32, drift.fastest);
+  const Floats longest = hn::Set(f32, moves[drift.fastest]);
+  const Floats runner_up = hn::Set(f32, drift.runner_up);
+  const Ints end = hn::Set(i32, static_cast<std::int32_t>(rows.end));
+  Ints ids = hn::Iota(i32, static_cast<std::int32_t>(rows.begin));
+  std::size_t found = 0;
+  for (std::size_t i = rows.begin; i < rows.end; i += lanes) {
+    // By the triangle inequality, a distance changes by no more than its centroid's move.
+    const Ints label = hn::Load(i32, labels + i);
+    const Floats own = look_up(moves, centroids, label);
+    const Floats others =
+        hn::IfThenElse(hn::RebindMask(f32, hn::Eq(label, fastest)), runner_up, longest);
+    const Floats upper =
+        hn::Mul(hn::Add(hn::Load(f32, uppers + i), own), hn::Set(f32, round_outward));
+    const Floats lower =
+        hn::Mul(hn::Sub(hn::Load(f32, lowers + i), others), hn::Set(f32, round_inward));
+    hn::Store(upper, f32, uppers + i);
+    hn::Store(lower, f32, lowers + i);
+    const IntMask proven = hn::RebindMask(i32, hn::Lt(upper, lower));  // Not so for NaN.
+    found += append(ids, hn::AndNot(proven, hn::Lt(ids, end)), out + found);
+    ids = hn::Add(ids, hn::Set(i32, lanes));
+  }
+  return found;
+}
+
+std::size_t catch_up(std::int32_t* known, const std::int32_t* labels, Range rows, RowId* out,
+                     std::int32_t* old_labels) {
+  const Ints end = hn::Set(i32, static_cast<std::int32_t>(rows.end));
+  Ints ids = hn::Iota(i32, static_cast<std::int32_t>(rows.begin));
+  std::size_t found = 0;
+  for (std::size_t i = rows.begin; i < rows.end; i += lanes) {
+    const Ints old = hn::Load(i32, known + i);
+    const Ints label = hn::Load(i32, labels + i);
+    const IntMask changed = hn::And(hn::Ne(old, label), hn::Lt(ids, end));
+    hn::Store(label, i32, known + i);
+    append(old, changed, old_labels + found);
+    found += append(ids, changed, out + found);
+    ids = hn::Add(ids, hn::Set(i32, lanes));
+  }
+  return found;
+}
+
+}  // namespace kmeans::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace kmeans {
+
+HWY_EXPORT(loosen);
+HWY_EXPORT(catch_up);
+
+std::size_t kernels::loosen(Bounds& bounds, const Drift& drift, Range rows, RowId* out) {
+  return HWY_DYNAMIC_DISPATCH(loosen)(bounds, drift, rows, out);
+}
+
+std::size_t kernels::catch_up(std::int32_t* known, const std::int32_t* labels, Range rows,
+                              RowId* out, std::int32_t* old_labels) {
+  return HWY_DYNAMIC_DISPATCH(catch_up)(known, labels, rows, out, old_labels);
+}
+
+}  // namespace kmeans
+#endif

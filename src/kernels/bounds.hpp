@@ -1,0 +1,50 @@
+// Sweeps over per-row state that pick out the few rows that need work.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "core/buffer.hpp"
+#include "core/range.hpp"
+#include "kernels/rows.hpp"
+
+namespace kmeans {
+
+/// The sweeps read and write whole vectors: arrays are padded to a multiple of this, and ranges
+/// begin at one.
+inline constexpr std::size_t sweep_lanes = 16;
+
+/// Factors that outweigh a float's rounding, and the canonical distance's too.
+inline constexpr float round_outward = 1 + 0x1p-22F;
+inline constexpr float round_inward = 1 - 0x1p-22F;
+
+/// Per row: its label, an upper bound on the distance to that centroid, and a lower bound on the
+/// distance to every other (Hamerly).
+struct Bounds {
+  Buffer<std::int32_t> labels;
+  Buffer<float> upper;
+  Buffer<float> lower;
+};
+
+/// Upper bounds on how far the centroids have moved.
+struct Drift {
+  Buffer<float> moves;
+  std::size_t count = 0;
+  std::int32_t fastest = 0;
+  /// The longest move but for that of `fastest`.
+  float runner_up = 0;
+};
+
+namespace kernels {
+
+/// Loosens the bounds of `rows` by the drift. Writes out those whose label may have changed, and
+/// returns their number.
+std::size_t loosen(Bounds& bounds, const Drift& drift, Range rows, RowId* out);
+
+/// Writes out the `rows` whose label is not the `known` one, with that label, and updates it.
+/// Returns their number.
+std::size_t catch_up(std::int32_t* known, const std::int32_t* labels, Range rows, RowId* out,
+                     std::int32_t* old_labels);
+
+}  // namespace kernels
+}  // namespace kmeans

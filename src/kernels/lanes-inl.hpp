@@ -11,6 +11,8 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "kernels/wasm_doubles.hpp"
+
 HWY_BEFORE_NAMESPACE();
 namespace kmeans::HWY_NAMESPACE {
 

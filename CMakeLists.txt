@@ -20,10 +20,18 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 add_compile_options(-ffp-contract=off -fno-math-errno -Wall -Wextra -Wshadow)
 
 include(scripts/packaging/python.cmake)
+if(EMSCRIPTEN)
+  include(src/web/emscripten.cmake)
+endif()
 
 add_subdirectory(src/core)
 add_subdirectory(src/kernels)
 add_subdirectory(src/cluster)
+add_subdirectory(src/image)
+
+if(EMSCRIPTEN)
+  add_subdirectory(src/web)
+endif()
 
 if(KMEANS_BUILD_PROGRAM)
   find_package(Boost 1.74 CONFIG REQUIRED COMPONENTS program_options serialization)

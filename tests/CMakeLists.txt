@@ -12,3 +12,5 @@ function(kmeans_add_test name)
   add_test(NAME ${name} COMMAND ${name})
   set_tests_properties(${name} PROPERTIES TIMEOUT 600)
 endfunction()
+
+add_subdirectory(image)

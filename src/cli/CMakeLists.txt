@@ -16,6 +16,12 @@ target_link_libraries(kmeans_cli PRIVATE nlohmann_json::nlohmann_json)
 set_source_files_properties(main.cpp summary_json.cpp PROPERTIES
   COMPILE_DEFINITIONS KMEANS_VERSION="${PROJECT_VERSION}")
 
+if(KMEANS_WITH_IMAGES)
+  target_sources(kmeans_cli PRIVATE quantize.cpp)
+  target_link_libraries(kmeans_cli PRIVATE kmeans_codecs)
+  set_property(SOURCE main.cpp APPEND PROPERTY COMPILE_DEFINITIONS KMEANS_WITH_IMAGES)
+endif()
+
 add_executable(kmeans_mpi EXCLUDE_FROM_ALL main.cpp)
 target_link_libraries(kmeans_mpi PRIVATE kmeans_cli fmt::fmt)
 set_target_properties(kmeans_mpi PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -42,5 +42,6 @@ std::unique_ptr<Command> predict_command();
 std::unique_ptr<Command> sweep_command();
 std::unique_ptr<Command> generate_command();
 std::unique_ptr<Command> compare_command();
+std::unique_ptr<Command> quantize_command();
 
 }  // namespace kmeans

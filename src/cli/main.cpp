@@ -26,6 +26,9 @@ constexpr Entry commands[] = {
     {"sweep", sweep_command},        //
     {"generate", generate_command},  //
     {"compare", compare_command},    //
+#ifdef KMEANS_WITH_IMAGES
+    {"quantize", quantize_command},  //
+#endif
 };
 
 std::string overview() {

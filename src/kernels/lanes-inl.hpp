@@ -11,7 +11,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "kernels/wasm_doubles.hpp"
+#include "kernels/wasm_ops.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace kmeans::HWY_NAMESPACE {

@@ -3,7 +3,7 @@ add_library(kmeans_cli STATIC
   options.cpp
 )
 target_link_libraries(kmeans_cli
-  PUBLIC kmeans_io kmeans_job
+  PUBLIC kmeans_cluster kmeans_io kmeans_job
   PRIVATE Boost::program_options fmt::fmt)
 
 # The commands, and what they share.

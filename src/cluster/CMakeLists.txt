@@ -1,9 +1,11 @@
 add_library(kmeans_cluster STATIC
+  blobs.cpp
   dataset.cpp
   filter.cpp
   filtered_search.cpp
   fit.cpp
   lloyd.cpp
+  matching.cpp
   moments.cpp
   picks.cpp
   points.cpp

@@ -1,6 +1,8 @@
 #include "image/palette.hpp"
 
 #include <algorithm>
+#include <cmath>
+#include <functional>
 #include <numeric>
 
 #include "core/threads.hpp"
@@ -9,12 +11,12 @@
 namespace kmeans {
 namespace {
 
-/// Colours as rows to cluster. If all are opaque, the constant opacity column is left out.
+/// The leading `dimensions` of each colour's point, as rows to cluster.
 class ColourRows {
  public:
-  explicit ColourRows(const Histogram& histogram)
+  ColourRows(const Histogram& histogram, std::size_t dimensions)
       : weights_(histogram.counts),
-        dimensions_(all_opaque(histogram.colours) ? 3 : 4),
+        dimensions_(dimensions),
         values_(weights_.size() * dimensions_) {
     parallel_ranges(weights_.size(), 1 << 14, [&](Range range, std::size_t /*thread*/) {
       for (std::size_t i = range.begin; i < range.end; ++i) {
@@ -29,14 +31,29 @@ class ColourRows {
   }
 
  private:
-  static bool all_opaque(const std::vector<Rgba>& colours) {
-    return std::all_of(colours.begin(), colours.end(), [](Rgba c) { return c.opaque(); });
-  }
-
   std::span<const double> weights_;
   std::size_t dimensions_;
   Buffer<float> values_;
 };
+
+/// About `size` of the colours, reweighted to stand for all. Half of a colour's chance comes from
+/// its pixels and half is the same for all, which keeps the small vivid patches.
+Histogram sample_of(const Histogram& all, std::size_t size) {
+  const double half = static_cast<double>(size) / 2;
+  const double per_pixel = half / std::accumulate(all.counts.begin(), all.counts.end(), 0.0);
+  const double per_colour = half / static_cast<double>(all.colours.size());
+  Histogram sample;
+  double credit = 0;
+  for (std::size_t i = 0; i < all.colours.size(); ++i) {
+    const double chance = std::min(1.0, all.counts[i] * per_pixel + per_colour);
+    credit += chance;
+    if (credit < 1) continue;
+    credit -= 1;
+    sample.colours.push_back(all.colours[i]);
+    sample.counts.push_back(std::floor(all.counts[i] / chance));
+  }
+  return sample;
+}
 
 /// The centroids as 8-bit colours. A mostly opaque cluster gets an opaque colour, or the soft edge
 /// of a shape would make all of it translucent.
@@ -79,11 +96,22 @@ Palette choose_palette(const Histogram& histogram, std::size_t size, std::uint64
   options.convergence_threshold = 0.25;
   options.max_iterations = 30;
 
-  const ColourRows rows(histogram);
+  // If all colours are opaque, the constant opacity column is left out.
+  const std::size_t dimensions =
+      std::all_of(histogram.colours.begin(), histogram.colours.end(), std::mem_fn(&Rgba::opaque))
+          ? 3
+          : 4;
+  // Seeding tries many arrangements, and a sample ranks them as well in a fraction of the time.
+  const std::size_t sample_size = std::max<std::size_t>(8192, 16 * size);
+  if (histogram.colours.size() > 2 * sample_size) {
+    const Histogram sample = sample_of(histogram, sample_size);
+    options.start = fit(ColourRows(sample, dimensions).shard(), options).model.centroids;
+  }
+  const ColourRows rows(histogram, dimensions);
   const Shard shard = rows.shard();
   std::vector<Rgba> entries = entries_of(fit(shard, options), histogram);
   // The entries are rounded, so some colours now lie nearer to another.
-  Predictor::Block nearest = Predictor(model_of(entries, shard.rows.dimensions)).label(shard);
+  Predictor::Block nearest = Predictor(model_of(entries, dimensions)).label(shard);
   const std::vector<double>& counts = histogram.counts;
   const double error =
       std::inner_product(counts.begin(), counts.end(), nearest.distances.begin(), 0.0);

@@ -13,4 +13,22 @@ function(kmeans_add_test name)
   set_tests_properties(${name} PROPERTIES TIMEOUT 600)
 endfunction()
 
+kmeans_add_test(engine_test
+  SOURCES
+    cluster/fit_test.cpp
+    cluster/identity_test.cpp
+    cluster/search_test.cpp
+    cluster/seeding_test.cpp
+    core/fixed_point_test.cpp
+    core/random_test.cpp
+    core/rows_test.cpp
+    kernels/bounds_test.cpp
+    kernels/rows_test.cpp
+    kernels/tile_test.cpp
+  LIBRARIES kmeans_cluster)
+# GoogleTest's headers take longer to compile than the tests.
+set_target_properties(engine_test PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 5)
+# Its ranks are threads, more of them than there may be cores.
+set_tests_properties(engine_test PROPERTIES ENVIRONMENT OMP_WAIT_POLICY=passive)
+
 add_subdirectory(image)

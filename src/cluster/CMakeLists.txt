@@ -12,6 +12,7 @@ add_library(kmeans_cluster STATIC
   predictor.cpp
   scores.cpp
   search.cpp
+  seeding/assessment.cpp
   seeding/breathing.cpp
   seeding/coverage.cpp
   seeding/merging.cpp

@@ -8,11 +8,9 @@
 
 #include "cluster/lloyd.hpp"
 #include "cluster/picks.hpp"
-#include "cluster/seeding/coverage.hpp"
 #include "cluster/seeding/merging.hpp"
 #include "cluster/seeding/sample.hpp"
 #include "cluster/seeding/starts.hpp"
-#include "cluster/tally.hpp"
 
 namespace kmeans {
 namespace {
@@ -28,35 +26,15 @@ const StoppingRule settle{.max_iterations = (int)knob("ITERS", 4), .max_changed 
 
 enum Stream : std::uint64_t { pilot_rows, pilot_start, sample_rows, sample_start, cycles };
 
-/// How well some centroids fit.
-struct Errors {
-  Errors(Dataset& data, const Matrix& centroids) : distances(data.points.count()) {
-    Tally tally(centroids.count());
-    const std::span<const Label> found = tally.add(data.points, *data.search, centroids, distances);
-    labels.assign(found.begin(), found.end());
-    inertia = tally.totals(data.ranks).inertia;
-  }
-
-  std::vector<Label> labels;
-  std::vector<double> distances;
-  double inertia;
-};
-
 /// Adds up to `count` centroids, each in another cluster and most likely in those of greatest
 /// error, halfway from its centroid to a point drawn by squared distance.
-void breathe_in(Dataset& data, const Errors& errors, std::size_t count, const Random& random,
+void breathe_in(Dataset& data, const Assessment& errors, std::size_t count, const Random& random,
                 Matrix& centroids) {
-  // Shares of the inertia, as integers so that they add up alike in any order.
-  std::vector<std::int64_t> shares(centroids.count(), 0);
-  for (std::size_t i = 0; i < errors.labels.size(); ++i) {
-    const double share = data.points.weight(i) * errors.distances[i] / errors.inertia;
-    shares[errors.labels[i]] += static_cast<std::int64_t>(share * 0x1p61);
-  }
-  data.ranks.sum(shares);
+  const std::vector<double> shares = errors.inertia_shares(data);
   std::vector<double> factors(errors.labels.size());
   static const int power = knob("POWER", 2);
   for (std::size_t i = 0; i < factors.size(); ++i) {
-    const double share = static_cast<double>(shares[errors.labels[i]]) * 0x1p-61;
+    const double share = shares[errors.labels[i]];
     factors[i] = errors.distances[i] * (power == 0 ? 1 : power == 1 ? share : share * share);
   }
 
@@ -87,7 +65,7 @@ void breathe(Dataset& data, std::size_t cycles, const Random& random, Run& run) 
   Attempt& attempt = run.state.current;
   const std::size_t clusters = attempt.centroids.count();
   const std::size_t breath = std::max<std::size_t>(knob("MINB", 3), clusters / knob("BREATH", 6));
-  Errors errors(data, attempt.centroids);
+  Assessment errors(data, attempt.centroids);
   while (attempt.step <= static_cast<std::int64_t>(cycles) && attempt.setbacks < max_setbacks &&
          errors.inertia > 0 && std::isfinite(errors.inertia) && !run.stopped) {
     Matrix centroids = attempt.centroids;
@@ -95,7 +73,7 @@ void breathe(Dataset& data, std::size_t cycles, const Random& random, Run& run) 
     std::vector<double> weights = refine(data, settle, centroids);
     merge_down(centroids, std::move(weights), clusters, data.space(), data.algorithm);
     refine(data, settle, centroids);
-    Errors after(data, centroids);
+    Assessment after(data, centroids);
     if (getenv("TRACE"))
       fprintf(stderr, "cycle %ld rows %ld: %g -> %g\n", attempt.step, data.rows.total,
               errors.inertia, after.inertia);
@@ -119,9 +97,8 @@ void breathing_start(Dataset& data, std::size_t clusters, const Random& random, 
   std::optional<Sample> sample;
   if (static_cast<std::size_t>(data.rows.total) > 3 * size) {
     Matrix rough;
-    spread(*Sample(data, size, {}, random.fork(pilot_rows)), clusters, random.fork(pilot_start),
-           rough);
-    sample.emplace(data, size, Coverage(data, rough).distances(), random.fork(sample_rows));
+    spread(*Sample(data, size, random.fork(pilot_rows)), clusters, random.fork(pilot_start), rough);
+    sample.emplace(data, size, Assessment(data, rough), random.fork(sample_rows));
   }
   Dataset& rows = sample ? **sample : data;
   const std::size_t cycle_count = clusters == 1 ? 0 : affordable_cycles(data, rows, clusters);

@@ -48,18 +48,15 @@ int certain_exponent(const Dataset& data, std::size_t size, Mass mass) {
 
 }  // namespace
 
-Sample::Sample(const Dataset& data, std::size_t size, std::span<const double> distances,
-               const Random& random) {
+template <class... Mass>
+void Sample::take(const Dataset& data, std::size_t size, const Random& random, Mass... masses) {
   const Points& points = data.points;
-  const auto weight = [&](std::size_t i) { return points.weight(i); };
-  const auto inertia = [&](std::size_t i) {
-    return distances.empty() ? 0 : weight(i) * distances[i];
-  };
-  const int by_weight = certain_exponent(data, size, weight);
-  const int by_inertia = certain_exponent(data, size, inertia);
+  const std::array certain{certain_exponent(data, size, masses)...};
   const auto log_chance = [&](std::size_t i) {
-    return std::min(
-        0, std::max(exponent_of(weight(i)) - by_weight, exponent_of(inertia(i)) - by_inertia));
+    const std::array own{exponent_of(masses(i))...};
+    int best = never;
+    for (std::size_t m = 0; m < own.size(); ++m) best = std::max(best, own[m] - certain[m]);
+    return std::min(0, best);
   };
 
   constexpr std::size_t grain = 1 << 15;
@@ -73,9 +70,23 @@ Sample::Sample(const Dataset& data, std::size_t size, std::span<const double> di
     parts[rows.begin / grain] = std::move(taken);
   });
   for (const std::vector<RowId>& part : parts) rows_.insert(rows_.end(), part.begin(), part.end());
-  for (const RowId i : rows_) weights_.push_back(std::ldexp(weight(i), -log_chance(i)));
+  for (const RowId i : rows_) weights_.push_back(std::ldexp(points.weight(i), -log_chance(i)));
   dataset_ = std::make_unique<Dataset>(points.select(rows_, weights_), data.columns, data.algorithm,
                                        data.ranks);
+}
+
+Sample::Sample(const Dataset& data, std::size_t size, const Random& random) {
+  take(data, size, random, [&](std::size_t i) { return data.points.weight(i); });
+}
+
+Sample::Sample(const Dataset& data, std::size_t size, const Assessment& rough,
+               const Random& random) {
+  std::vector<double> rarity = rough.weight_shares(data);
+  for (double& share : rarity) share = 1 / share;
+  take(
+      data, size, random,
+      [&](std::size_t i) { return data.points.weight(i) * rarity[rough.labels[i]]; },
+      [&](std::size_t i) { return data.points.weight(i) * rough.distances[i]; });
 }
 
 }  // namespace kmeans

@@ -45,9 +45,13 @@ class Fit : public Command {
   }
 
   void declare(Options& options) override {
+    const auto choose_clusters = [this](const std::string& word) {
+      if (word.find(':') != std::string::npos) throw UsageError("one number (sweep takes a range)");
+      options_.fit.clusters = parse_count(word, 1, max_clusters);
+    };
     options.section("Clustering");
-    options.count("clusters,k", "K", options_.fit.clusters, 1, max_clusters,
-                  "the number of clusters; `kmeans_mpi sweep` helps to choose it");
+    options.custom("clusters,k", "K", choose_clusters,
+                   "the number of clusters; `kmeans_mpi sweep` helps to choose it");
     options_.declare(options);
     output_.declare_folder(options);
     output_.declare_labels(options);

@@ -2,8 +2,7 @@
 
 #include <algorithm>
 #include <csignal>
-#include <exception>
-#include <span>
+#include <filesystem>
 
 #include "cli/command.hpp"
 #include "cli/signals.hpp"
@@ -47,6 +46,15 @@ std::string version() {
       chosen_simd());
 }
 
+/// Such a word would otherwise pass for an input of the default command.
+void refuse_misspelt_command(const std::string& word) {
+  std::vector<std::string_view> names;
+  for (const Entry& entry : commands) names.push_back(entry.name);
+  const std::string_view meant = closest(word, names);
+  if (meant.empty() || word.starts_with('-') || std::filesystem::exists(word)) return;
+  throw UsageError(fmt::format("there is no command or file '{}'; did you mean {}?", word, meant));
+}
+
 /// One command line.
 class Invocation {
  public:
@@ -62,7 +70,10 @@ class Invocation {
     command_ = entry().make();
     command_->declare(options_);
     declare_common_options();
-    mistake_ = failure_of([&] { options_.parse(words); });
+    mistake_ = failure_of([&] {
+      if (named_ == nullptr && !words.empty()) refuse_misspelt_command(words.front());
+      options_.parse(words);
+    });
   }
 
   bool keeps_checkpoints() const { return options_.given("checkpoint"); }
@@ -106,7 +117,10 @@ class Invocation {
   }
 
   Exit dispatch(Job& job, Console& console) {
-    if (!mistake_.empty()) throw UsageError(mistake_);
+    // Nodes may see different files, and so differ on what is a mistake.
+    if (const std::string mistake = failure_of([&] { agree(job, mistake_); }); !mistake.empty()) {
+      throw UsageError(mistake);
+    }
     if (help_ || version_) {
       console.result(help_ ? help() : version());
       return Exit::done;

@@ -33,12 +33,13 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
   return row.back();
 }
 
-/// The value of `text`, or NaN.
+/// The value of the decimal `text`, or NaN.
 double to_number(std::string_view text) {
   const std::string word(text);
   char* end = nullptr;
   const double value = std::strtod(word.c_str(), &end);
-  return word.empty() || *end != '\0' ? NAN : value;
+  return word.empty() || *end != '\0' || word.find_first_of("xX") != std::string::npos ? NAN
+                                                                                       : value;
 }
 
 }  // namespace
@@ -67,6 +68,17 @@ std::size_t parse_choice(std::string_view text, const std::vector<std::string_vi
   const auto found = std::find(choices.begin(), choices.end(), text);
   if (found != choices.end()) return found - choices.begin();
   throw UsageError(fmt::format("one of {}", fmt::join(choices, ", ")));
+}
+
+std::string_view closest(std::string_view typed, const std::vector<std::string_view>& names) {
+  std::string_view best;
+  std::size_t least = std::min<std::size_t>(3, typed.size() / 3 + 1);
+  for (const std::string_view name : names) {
+    const bool cut_short = typed.size() > 2 && name.starts_with(typed);
+    const std::size_t distance = cut_short ? 1 : edit_distance(typed, name);
+    if (distance < least) std::tie(least, best) = std::pair(distance, name);
+  }
+  return best;
 }
 
 struct Options::State {
@@ -98,13 +110,9 @@ struct Options::State {
   std::string suggestion(std::string typed) const {
     typed = typed.substr(0, typed.find('='));
     typed.erase(0, typed.find_first_not_of('-'));
-    std::string best;
-    std::size_t least = std::min<std::size_t>(4, typed.size() / 2 + 1);
-    for (const auto& [name, handler] : handlers) {
-      const bool cut_short = typed.size() > 2 && name.starts_with(typed);
-      const std::size_t distance = cut_short ? 1 : edit_distance(typed, name);
-      if (distance < least) std::tie(least, best) = std::pair(distance, name);
-    }
+    std::vector<std::string_view> names;
+    for (const auto& [name, handler] : handlers) names.emplace_back(name);
+    const std::string_view best = closest(typed, names);
     return best.empty() ? "" : fmt::format("; did you mean --{}?", best);
   }
 

@@ -26,6 +26,9 @@ std::uint64_t parse_count(std::string_view text, std::uint64_t least, std::uint6
 double parse_number(std::string_view text, double least, double most);
 std::size_t parse_choice(std::string_view text, const std::vector<std::string_view>& choices);
 
+/// The name that `typed` is most likely a slip for, or "".
+std::string_view closest(std::string_view typed, const std::vector<std::string_view>& names);
+
 /// An option's `name` is "clusters", or "clusters,k" to add a short form; `value` is the word that
 /// stands for its value in the help. Targets keep what they hold unless the option is given.
 class Options {

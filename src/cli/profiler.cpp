@@ -28,7 +28,8 @@ double seconds_since_start() {
   return std::chrono::duration<double>(std::chrono::steady_clock::now() - program_start).count();
 }
 
-Profiler::Profiler(Job& job, bool tracing) : job_(job), tracing_(tracing) {
+Profiler::Profiler(Job& job, bool tracing)
+    : job_(job), tracing_(tracing), start_up_(seconds_since_start()) {
   // The ranks' clocks need not agree, so all take their zero at the same moment.
   if (tracing) job.barrier();
   origin_ = job.now();

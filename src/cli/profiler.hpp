@@ -39,6 +39,9 @@ class Profiler : public Ranks {
 
   bool tracing() const { return tracing_; }
 
+  /// The seconds that the program ran before this profiler, nearly all of them to start MPI.
+  double start_up() const { return start_up_; }
+
   /// `phase` is a string literal.
   void enter(std::string_view phase);
   void leave();
@@ -64,6 +67,7 @@ class Profiler : public Ranks {
 
   Job& job_;
   bool tracing_;
+  double start_up_;
   double origin_;
   std::vector<Event> open_;
   std::vector<Event> trace_;

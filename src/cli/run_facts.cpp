@@ -10,6 +10,7 @@ RunFacts::RunFacts(Job& job)
 
 void RunFacts::take_times(const Profiler& profiler, std::initializer_list<const char*> phases) {
   if (profiler.tracing()) balance = profiler.balance();
+  seconds.emplace_back("start", profiler.start_up());
   for (const char* phase : phases) seconds.emplace_back(phase, profiler.seconds(phase));
   seconds.emplace_back("total", seconds_since_start());
 }

@@ -103,7 +103,8 @@ std::string describe_run(const RunFacts& run, std::string_view saved_with_output
       const std::string talk = fmt::format(", communication {:.3f}", timed("communication"));
       parts.push_back(fmt::format("fit {:.3f} (seeding {:.3f}{})", seconds, timed("seed"),
                                   run.ranks > 1 ? talk : ""));
-    } else if (phase != "seed" && phase != "communication" && phase != "total") {
+    } else if (phase != "seed" && phase != "communication" && phase != "total" &&
+               seconds >= 0.0005) {
       parts.push_back(fmt::format("{} {:.3f}", phase, seconds));
     }
   }

@@ -6,6 +6,10 @@ target_link_libraries(kmeans_cli
   PUBLIC kmeans_cluster kmeans_io kmeans_job
   PRIVATE Boost::program_options fmt::fmt)
 
+# From the user's files to each rank's rows.
+target_sources(kmeans_cli PRIVATE
+  input.cpp input_memory.cpp input_notes.cpp input_options.cpp open_input.cpp row_stream.cpp)
+
 # The commands, and what they share.
 target_sources(kmeans_cli PRIVATE
   compare.cpp fit.cpp generate.cpp predict.cpp sweep.cpp

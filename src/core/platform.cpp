@@ -3,10 +3,12 @@
 #include <fcntl.h>
 #include <sched.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <cmath>
+#include <cstdint>
 #include <cstdlib>
 #include <fstream>
 #include <new>
@@ -48,6 +50,31 @@ double processor_quota() {
   double granted = 0;
   double period = 0;
   return limit >> granted >> period ? granted / period : INFINITY;
+}
+
+std::array<MemoryLimit, 3> memory_limits() {
+  const auto machine = static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE);
+  MemoryLimit process = {SIZE_MAX, static_cast<std::size_t>(getpid())};
+  for (const auto resource : {RLIMIT_AS, RLIMIT_DATA}) {
+    rlimit limit = {};
+    if (getrlimit(resource, &limit) != 0) continue;
+    process.bytes = std::min<rlim_t>(process.bytes, limit.rlim_cur);
+  }
+  // Lines are "0::PATH" for control groups of version 2, and "N:memory:PATH" for version 1.
+  MemoryLimit group = {SIZE_MAX, 0};
+  std::ifstream groups("/proc/self/cgroup");
+  for (std::string line; std::getline(groups, line);) {
+    const bool unified = line.starts_with("0::");
+    if (!unified && line.find(":memory:") == std::string::npos) continue;
+    const std::string root = unified ? "/sys/fs/cgroup" : "/sys/fs/cgroup/memory";
+    for (std::string folder = root + line.substr(line.find('/')); folder.size() >= root.size();
+         folder.resize(folder.rfind('/'))) {
+      std::size_t bytes = 0;
+      std::ifstream limit(folder + (unified ? "/memory.max" : "/memory.limit_in_bytes"));
+      if (limit >> bytes && bytes <= group.bytes) group = {bytes, std::hash<std::string>()(folder)};
+    }
+  }
+  return {MemoryLimit{machine, 0}, process, group};
 }
 
 int open_nameless([[maybe_unused]] const char* folder) {

@@ -1,6 +1,7 @@
 // What POSIX does not offer. No other file makes Linux-only calls.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <vector>
 
@@ -15,6 +16,16 @@ std::vector<int> allowed_processors(int process = 0);
 
 /// How many processors' time a container grants this process; infinite if there is no limit.
 double processor_quota();
+
+/// The bytes that this process may use, and an identifier that is the same for all processes of
+/// this machine that draw on them.
+struct MemoryLimit {
+  std::size_t bytes = 0;
+  std::size_t pool = 0;
+};
+
+/// Those of the machine, of the process itself, and of its container or batch job; in this order.
+std::array<MemoryLimit, 3> memory_limits();
 
 /// Opens a new file in `folder` that has no name, and so vanishes with a killed process. Returns
 /// -1 where the file system has no such files.

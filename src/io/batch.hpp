@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstring>
 #include <vector>
 
 #include "core/rows.hpp"
@@ -17,6 +18,22 @@ struct Batch {
   std::vector<std::size_t> dropped;
 
   Shard shard() const { return {rows.view(), weights}; }
+
+  /// Keeps the memory.
+  void clear() {
+    rows.resize(0);
+    weights.clear();
+    dropped.clear();
+  }
+
+  /// Copies a row of `from` and its weight over row `slot`, or to the end.
+  void put(std::size_t slot, const Batch& from, std::size_t row) {
+    if (slot == rows.count()) rows.resize(slot + 1);
+    std::memcpy(rows.row(slot), &from.rows.bytes[row * rows.row_bytes()], rows.row_bytes());
+    if (from.weights.empty()) return;
+    weights.resize(rows.count());
+    weights[slot] = from.weights[row];
+  }
 };
 
 }  // namespace kmeans

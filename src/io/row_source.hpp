@@ -14,24 +14,31 @@
 namespace kmeans {
 
 /// What a column holds, going by the first rows. Only `numbers` are clustered unless asked for.
-enum class Content { numbers, identifiers, text, nothing };
+enum class Content { numbers, index, identifiers, text, nothing };
 
 struct Layout {
+  /// 0 for a file with nothing in it.
   std::size_t width = 0;
   /// One a column and all different, or none.
   std::vector<std::string> names;
   /// One a column for a table; none if the format holds only numbers.
   std::vector<Content> contents;
+  /// A column of `numbers` that counts the rows, though its name does not say so.
+  std::optional<std::size_t> counter;
   /// The narrowest type that holds the values.
   Element element = Element::float64;
   /// Unset if it takes reading them all to tell.
   std::optional<std::size_t> rows;
-  /// What the user should know about how the file was understood.
+  /// What the user should know about how the file was understood. Reading may add more.
   std::vector<std::string> notes;
 
   bool is_table() const { return !contents.empty(); }
   Content content(std::size_t column) const {
     return is_table() ? contents[column] : Content::numbers;
+  }
+  /// Such as "column 3 (mass)".
+  std::string describe(std::size_t column) const {
+    return "column " + std::to_string(column + 1) + (names.empty() ? "" : " (" + names[column] + ")");
   }
   /// "x1", "x2" and so on, if the columns have no names.
   std::string name(std::size_t column) const {

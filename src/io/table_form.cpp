@@ -1,0 +1,193 @@
+#include "io/table_form.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "io/table_columns.hpp"
+#include "io/table_header.hpp"
+#include "io/table_sample.hpp"
+#include "kmeans/options.hpp"
+
+namespace kmeans {
+namespace {
+
+using SampleRows = std::span<const SampleRow>;
+
+constexpr std::size_t sample_size = 1000;
+
+/// Removes Excel's `sep=;` from the start of `text`, but for its line end.
+std::optional<char> take_separator_line(std::string_view& text) {
+  const std::string_view line = text.substr(0, text.find_first_of("\r\n"));
+  const std::string_view setting = line.substr(line.starts_with('"') ? 1 : 0);
+  if (setting.size() < 5 || lower_case(setting.substr(0, 4)) != "sep=") return {};
+  if (setting[4] == '"' || is_digit(setting[4])) return {};
+  text.remove_prefix(line.size());
+  return setting[4];
+}
+
+/// No row may be longer than the limit, and cutting one into cells takes memory.
+void refuse_too_wide(const InputFile& file, std::string_view text) {
+  while (text.size() > max_dimensions) {
+    const std::string_view line = text.substr(0, text.find_first_of("\r\n"));
+    std::size_t commas = 0;
+    std::size_t others = 0;
+    for (std::size_t i = 1; i < line.size(); ++i) {
+      commas += line[i] == ',';
+      others += line[i] == ';' || line[i] == '\t' || line[i] == '|' ||
+                (line[i] == ' ' && line[i - 1] != ' ');
+    }
+    if (std::max(commas, others) >= max_dimensions) {
+      file.fail(fmt::format("has more than the limit of {} columns; is the table transposed?",
+                            max_dimensions));
+    }
+    text.remove_prefix(line.size() + 1);
+  }
+}
+
+/// How the numbers of the sample use points and commas.
+struct MarkUse {
+  std::size_t sure_points = 0;
+  std::size_t sure_commas = 0;
+  /// A cell such as 1,234, and whether its column also has integers such as 950.
+  const SampleRow* doubt_row = nullptr;
+  std::size_t doubt_column = 0;
+  bool beside_integers = false;
+
+  MarkUse(SampleRows rows, const Layout& layout) {
+    for (std::size_t c = 0; c < layout.width; ++c) {
+      if (layout.contents[c] != Content::numbers) continue;
+      const SampleRow* doubt = nullptr;
+      bool integers = false;
+      for (const SampleRow& row : rows) {
+        const std::string_view text = row.fields[c].text;
+        if (row.kinds[c] != CellKind::number) continue;
+        if (is_ambiguous_number(text)) {
+          doubt = doubt == nullptr ? &row : doubt;
+        } else {
+          sure_points += text.find('.') != std::string_view::npos;
+          sure_commas += text.find(',') != std::string_view::npos;
+          integers |= is_integer(text) && text != "0";
+        }
+      }
+      if (doubt != nullptr && !beside_integers) {
+        doubt_row = doubt;
+        doubt_column = c;
+        beside_integers = integers;
+      }
+    }
+  }
+};
+
+void find_decimal(const InputFile& file, SampleRows rows, TableForm& form) {
+  const MarkUse use(rows, form.layout);
+  if (use.sure_points + use.sure_commas > 0) {
+    form.decimal = use.sure_commas > use.sure_points ? ',' : '.';
+    return;
+  }
+  form.either_decimal = form.dialect.separator != ',';
+  // Only where semicolons separate the fields is either mark as likely to be the decimal one.
+  if (use.doubt_row == nullptr || form.dialect.separator != ';') return;
+  const std::string_view cell = use.doubt_row->fields[use.doubt_column].text;
+  if (use.beside_integers) {
+    file.fail(fmt::format("line {}, column {}: {} may have a decimal mark or a thousands "
+                          "separator; name the decimal mark with --decimal point or --decimal comma",
+                          use.doubt_row->line + 1, use.doubt_column + 1, quote(cell)));
+  }
+  form.either_decimal = false;
+  form.decimal = cell[cell.size() - 4];
+  form.layout.notes.push_back(fmt::format(
+      "{}: numbers such as {} are read as having three decimals; if that mark separates thousands, "
+      "add --decimal {}",
+      file.name(), quote(cell), form.decimal == ',' ? "point" : "comma"));
+}
+
+void note_head(const InputFile& file, SampleRows rows, const TableHeader& header, Layout& layout) {
+  if (header.title_rows > 0) {
+    const std::size_t first = rows[0].line + 1;
+    const std::size_t last = rows[header.title_rows - 1].line + 1;
+    layout.notes.push_back(fmt::format(
+        "{}: {} passed over as a title: {}", file.name(),
+        first == last ? fmt::format("line {} is", first) : fmt::format("lines {} to {} are", first, last),
+        quote(rows[0].text)));
+  }
+  if (header.numeric) {
+    layout.notes.push_back(
+        fmt::format("{}: line {} is taken as the columns' names; if it is a row, add --header no",
+                    file.name(), rows[header.title_rows].line + 1));
+  }
+}
+
+void check_totals(const InputFile& file, SampleRows rows, TableForm& form) {
+  const std::size_t labelled = std::count_if(rows.begin(), rows.end(), has_totals_label);
+  form.totals_are_data = labelled > 2 && 5 * labelled >= rows.size();
+  if (labelled == 0 || form.totals_are_data) return;
+  // In the last row, they are an error.
+  const auto first = std::find_if(rows.begin(), rows.end(), has_totals_label);
+  form.layout.notes.push_back(fmt::format(
+      "{}: line {} looks like a row of totals, but is clustered; if it is one, delete it",
+      file.name(), first->line + 1));
+}
+
+}  // namespace
+
+bool has_totals_label(const Record& record) {
+  return std::any_of(record.fields.begin(), record.fields.end(),
+                     [](const Field& field) { return is_totals_label(field.text); });
+}
+
+TableForm read_form(const InputFile& file, TextStream& stream, const TableOptions& given) {
+  const std::string_view head = stream.head();
+  std::string_view text = head.substr(head.starts_with("\xef\xbb\xbf") ? 3 : 0);
+  TableOptions options = given;
+  if (const auto stated = take_separator_line(text); !options.separator) options.separator = stated;
+  refuse_too_wide(file, text);
+
+  TableForm form;
+  form.dialect = find_dialect(text, options);
+  std::vector<SampleRow> rows = sample_rows(text, form.dialect, options, sample_size);
+  if (rows.empty()) {
+    if (!stream.ended()) {
+      file.fail(fmt::format("has no row near its start; lines may be {} MiB long, and every quote "
+                            "must be closed",
+                            max_line_bytes >> 20));
+    }
+    stream.discard(head.size() - text.size());
+    return form;
+  }
+  const TableHeader header = find_header(file, text, rows, form.dialect, options);
+  Layout& layout = form.layout;
+  note_head(file, rows, header, layout);
+  form.header = header.names;
+  layout.width = header.width;
+  layout.names = usable_names(header.names);
+
+  // Lines between the header and the sample's first row are the reader's to judge.
+  RecordScanner scanner(text, form.dialect);
+  const bool has_row_above = header.first_row > 0;
+  while (has_row_above && scanner.at <= rows[header.first_row - 1].text.data()) scanner.skip();
+  form.head_lines = scanner.line;
+
+  rows.erase(rows.begin(), rows.begin() + static_cast<std::ptrdiff_t>(header.first_row));
+  std::erase_if(rows, [&](const SampleRow& row) { return !row.fits(layout.width); });
+  for (std::size_t c = 0; c < layout.width; ++c) {
+    layout.contents.push_back(content_of(rows, c, form.header.empty() ? nullptr : &form.header[c]));
+  }
+  if (rows.size() >= 10 && layout.width > 1 && layout.contents[0] == Content::numbers &&
+      counts_rows(rows, 0)) {
+    layout.counter = 0;
+  }
+  if (options.decimal) {
+    form.decimal = *options.decimal;
+  } else {
+    find_decimal(file, rows, form);
+  }
+  check_totals(file, rows, form);
+  if (!rows.empty()) {
+    form.bytes_per_row = double(rows.back().text.data() + rows.back().text.size() + 1 - scanner.at) / double(rows.size());
+  }
+  stream.discard(scanner.at - head.data());
+  return form;
+}
+
+}  // namespace kmeans

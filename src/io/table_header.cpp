@@ -1,0 +1,239 @@
+#include "io/table_header.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <optional>
+
+namespace kmeans {
+namespace {
+
+using SampleRows = std::span<const SampleRow>;
+
+bool is_year(double value) { return value >= 1800 && value <= 2200; }
+
+/// The numbers of `row`, if they are all integers and each is above the one before.
+std::vector<double> rising_integers(const SampleRow& row) {
+  std::vector<double> values;
+  for (std::size_t c = 0; c < row.fields.size(); ++c) {
+    if (!row.is_number(c)) continue;
+    if (!is_integer(row.fields[c].text)) return {};
+    values.push_back(*parse_cell(row.fields[c].text, '.'));
+  }
+  const bool rising = std::adjacent_find(values.begin(), values.end(), std::greater_equal<>()) ==
+                      values.end();
+  return rising ? values : std::vector<double>();
+}
+
+bool evenly_spaced(const std::vector<double>& values) {
+  for (std::size_t i = 2; i < values.size(); ++i) {
+    if (values[i] - values[i - 1] != values[1] - values[0]) return false;
+  }
+  return !values.empty();
+}
+
+class HeaderFinder {
+ public:
+  HeaderFinder(const InputFile& file, SampleRows rows, Dialect dialect, const TableOptions& options)
+      : file_(file), rows_(rows), dialect_(dialect), options_(options) {
+    const std::size_t usual = usual_fields(rows);
+    for (const SampleRow& row : rows) {
+      if (row.fields.size() == usual) width_ = std::max({width_, row.filled(), std::size_t{1}});
+    }
+    std::vector<std::size_t> numbers(width_);
+    std::vector<std::size_t> words(width_);
+    for (const SampleRow& row : rows) {
+      if (!row.fits(width_)) continue;
+      for (std::size_t c = 0; c < width_; ++c) {
+        numbers[c] += row.is_number(c);
+        words[c] += row.is_word(c);
+      }
+    }
+    for (std::size_t c = 0; c < width_; ++c) {
+      if (numbers[c] > 0 && 4 * numbers[c] >= words[c]) numeric_.push_back(c);
+    }
+  }
+
+  TableHeader find() const {
+    std::size_t first = 0;
+    while (first < rows_.size() && !is_names(rows_[first]) && !is_data(rows_[first])) ++first;
+    if (first == rows_.size()) return options_.header == false ? headless(0) : headed(0);
+    if (is_names(rows_[first])) {
+      // A title may have as many words as the table has columns, but then a gap follows it.
+      while (first + 1 < rows_.size() && is_names(rows_[first + 1]) && gap_after(first)) ++first;
+      return options_.header == false ? headless(first) : headed(first);
+    }
+    while (first > 0 && is_flawed_data(rows_[first - 1])) --first;
+    if (options_.header == false) return headless(first);
+    if (first > 0 && lacks_corner(first - 1)) return headed(first - 1);
+    if (first > 0) refuse_uneven_header(first - 1);
+    if (options_.header == true) return headed(first);
+    if (!names_are_numbers(first)) return headless(first);
+    TableHeader header = headed(first);
+    header.numeric = true;
+    return header;
+  }
+
+ private:
+  TableHeader headless(std::size_t row) const { return {width_, {}, row, row}; }
+
+  TableHeader headed(std::size_t row) const {
+    TableHeader header = {width_, {}, row, row + 1};
+    if (rows_[row].fields.size() < width_) header.names.emplace_back();
+    for (const Field& field : rows_[row].fields) header.names.push_back(field.unescaped());
+    header.names.resize(width_);
+    return header;
+  }
+
+  std::size_t words_over_numbers(const SampleRow& row) const {
+    return std::count_if(numeric_.begin(), numeric_.end(),
+                         [&](std::size_t c) { return row.is_word(c); });
+  }
+
+  std::size_t numbers_in_place(const SampleRow& row) const {
+    return std::count_if(numeric_.begin(), numeric_.end(),
+                         [&](std::size_t c) { return row.is_number(c); });
+  }
+
+  bool is_names(const SampleRow& row) const {
+    if (!row.fits(width_)) return false;
+    // An empty corner stands for the name of a row index.
+    const std::size_t cells = row.nonempty() + (row.fields[0].text.empty() ? 1 : 0);
+    return 2 * cells > width_ && words_over_numbers(row) > numbers_in_place(row);
+  }
+
+  bool is_data(const SampleRow& row) const {
+    return row.fits(width_) && 2 * numbers_in_place(row) > numeric_.size();
+  }
+
+  /// A row with gaps, bad cells or the wrong length must be reported, not taken for a title.
+  bool is_flawed_data(const SampleRow& row) const {
+    const std::size_t words = row.count(CellKind::word);
+    if (!row.fits(width_)) return row.numbers() > words;
+    return words == 0 || (row.nonempty() > 1 && 2 * row.nonempty() >= width_) ||
+           (words_over_numbers(row) == 0 && row.numbers() > 0);
+  }
+
+  bool gap_after(std::size_t row) const { return rows_[row + 1].line > rows_[row].line + 1; }
+
+  /// R's write.table gives the column of row names no field in the header.
+  bool lacks_corner(std::size_t row) const {
+    const SampleRow& names = rows_[row];
+    if (names.fields.size() + 1 != width_ || gap_after(row)) return false;
+    const auto first_count = parse_cell(rows_[row + 1].fields[0].text, '.');
+    bool counts = first_count == 0 || first_count == 1;
+    bool labelled = true;
+    for (std::size_t i = row + 1; i < rows_.size(); ++i) {
+      const Field& name = rows_[i].fields[0];
+      counts = counts && parse_cell(name.text, '.') == *first_count + double(i - row - 1);
+      labelled = labelled && (name.quoted || rows_[i].is_word(0));
+    }
+    // One word above two columns is as likely a title.
+    if (width_ == 2) return names.fields[0].quoted && rows_[row + 1].fields[0].quoted;
+    return labelled || (counts && rows_.size() > row + 2);
+  }
+
+  /// Unquoted decimal commas split numbers in two, and only the header's length gives that away.
+  void refuse_uneven_header(std::size_t row) const {
+    const SampleRow& names = rows_[row];
+    if (dialect_.separator == ' ' || gap_after(row) || names.fits(width_)) return;
+    const auto is_split_number = [](const SampleRow& data) {
+      return data.fields.size() == 1 ||
+             (is_integer(data.fields[0].text) && is_integer(data.fields[1].text) &&
+              data.text.find_first_of(" \"") == std::string_view::npos &&
+              data.fields[1].text[0] != '-');
+    };
+    const bool one_split_column = dialect_.separator == ',' && width_ == 2 && !options_.separator &&
+                                  std::all_of(&names + 1, rows_.data() + rows_.size(), is_split_number);
+    // A sentence has a space after its commas.
+    const bool prose = names.text.find(", ") != std::string_view::npos &&
+                       rows_[row + 1].text.find(", ") == std::string_view::npos;
+    if (!one_split_column && (names.nonempty() < 2 || prose)) return;
+    file_.fail(fmt::format(
+        "line {} has {} fields, but the header on line {} has {}; give each column a name, or if "
+        "that line is a title, start it with #{}",
+        rows_[row + 1].line + 1, width_, names.line + 1, names.filled(),
+        one_split_column ? "; if the commas are decimal marks, add --decimal comma" : ""));
+  }
+
+  /// Whether a first row with numbers in it is a header all the same, as with pandas' 0, 1, 2, or
+  /// with years.
+  bool names_are_numbers(std::size_t row) const {
+    const SampleRow& top = rows_[row];
+    const std::vector<double> values = rising_integers(top);
+    const SampleRows body = rows_.subspan(row + 1);
+    if (values.empty() || body.empty() || !top.fits(width_)) return false;
+    std::size_t numbers = 0;
+    std::size_t fractions = 0;
+    bool years_below = false;
+    bool steps_below = false;
+    for (const SampleRow& below : body) {
+      const std::vector<double> others = rising_integers(below);
+      steps_below |= others.size() >= values.size() && evenly_spaced(others);
+      for (std::size_t c = 0; c < std::min(width_, below.fields.size()); ++c) {
+        if (!top.is_number(c) || !below.is_number(c)) continue;
+        const std::string_view text = below.fields[c].text;
+        ++numbers;
+        fractions += !is_integer(text);
+        years_below |= is_integer(text) && is_year(*parse_cell(text, '.'));
+      }
+    }
+    const bool steps = evenly_spaced(values);
+    const bool counts = steps && values[0] == 0 && values.back() + 1 == double(values.size());
+    const bool years = values.size() > 1 && is_year(values[0]) && is_year(values.back());
+    const bool plenty = numbers >= 20;
+    const bool corner = !top.is_number(0) && (top.fields[0].text.empty() || body[0].is_number(0));
+    if (corner && (counts || years) && values.size() + 1 == width_) return true;
+    if (years && !years_below) return true;
+    if (counts && values.size() > 1 && plenty && 2 * fractions >= numbers) return true;
+
+    const bool stands_out = fractions == numbers && numbers > 0 &&
+                            (values.size() > 2 ? plenty || counts : plenty && counts);
+    if (stands_out || (steps && !steps_below && values.size() > (counts ? 2 : 4) && plenty)) {
+      file_.fail(fmt::format("line {} is unlike the rows below it and may hold the columns' names; "
+                             "say which with --header yes or --header no",
+                             top.line + 1));
+    }
+    return false;
+  }
+
+  const InputFile& file_;
+  SampleRows rows_;
+  Dialect dialect_;
+  const TableOptions& options_;
+  std::size_t width_ = 0;
+  /// The columns that have numbers.
+  std::vector<std::size_t> numeric_;
+};
+
+/// numpy.savetxt and gnuplot write the names in a comment, on the line above the first row.
+std::vector<std::string> names_in_comment(std::string_view above, Dialect dialect,
+                                          std::size_t width) {
+  const std::size_t last = above.find_last_not_of("\r\n");
+  if (last == std::string_view::npos || width < 2) return {};
+  const std::string_view line = above.substr(above.find_last_of("\r\n", last) + 1);
+  if (!line.starts_with('#')) return {};
+  Record record;
+  RecordScanner(line.substr(1), dialect).read(record);
+  if (record.kind != Record::Kind::row || record.filled() != width) return {};
+  std::vector<std::string> names;
+  for (const Field& field : std::span(record.fields).first(width)) {
+    if (parse_cell(field.text, '.') || field.text.ends_with(':')) return {};
+    names.push_back(field.unescaped());
+  }
+  return names;
+}
+
+}  // namespace
+
+TableHeader find_header(const InputFile& file, std::string_view text, SampleRows rows,
+                        Dialect dialect, const TableOptions& options) {
+  TableHeader header = HeaderFinder(file, rows, dialect, options).find();
+  if (header.names.empty() && options.header != false) {
+    header.names = names_in_comment({text.data(), rows[header.first_row].text.data()}, dialect,
+                                    header.width);
+  }
+  return header;
+}
+
+}  // namespace kmeans

@@ -32,3 +32,7 @@ set_target_properties(engine_test PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SI
 set_tests_properties(engine_test PROPERTIES ENVIRONMENT OMP_WAIT_POLICY=passive)
 
 add_subdirectory(image)
+
+if(KMEANS_BUILD_PROGRAM)
+  add_subdirectory(cli)
+endif()

@@ -26,6 +26,6 @@ if(KMEANS_WITH_IMAGES)
   set_property(SOURCE main.cpp APPEND PROPERTY COMPILE_DEFINITIONS KMEANS_WITH_IMAGES)
 endif()
 
-add_executable(kmeans_mpi EXCLUDE_FROM_ALL main.cpp)
+add_executable(kmeans_mpi main.cpp)
 target_link_libraries(kmeans_mpi PRIVATE kmeans_cli fmt::fmt)
 set_target_properties(kmeans_mpi PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

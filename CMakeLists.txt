@@ -40,6 +40,9 @@ if(KMEANS_BUILD_PROGRAM)
   add_subdirectory(src/parallel)
   add_subdirectory(src/io)
   add_subdirectory(src/cli)
+endif()
+
+if(NOT EMSCRIPTEN)
   add_subdirectory(scripts/packaging)
 endif()
 

@@ -27,7 +27,6 @@ dependencies:
   # The tests
   - gtest
   - gmock
-  - rapidcheck
   - pytest
   - scikit-learn
   - h5py

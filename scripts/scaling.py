@@ -31,6 +31,8 @@ METHOD = {
     "--algorithm": "brute",
     "--threads": "1",
 }
+# Open MPI otherwise refuses to start in a container, where everybody is root.
+AS_ROOT = {"OMPI_ALLOW_RUN_AS_ROOT": "1", "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1"}
 OVERSUBSCRIBED = {
     "OMPI_MCA_rmaps_base_oversubscribe": "1",
     "PRTE_MCA_rmaps_default_mapping_policy": ":oversubscribe",
@@ -136,7 +138,7 @@ def grown(options: Options, growth: float, iterations: str) -> Options:
 def output_of(command: Sequence[str], environment: Options) -> List[str]:
     try:
         return subprocess.check_output(
-            command, env={**os.environ, **environment}, universal_newlines=True
+            command, env={**AS_ROOT, **os.environ, **environment}, universal_newlines=True
         ).splitlines()
     except OSError as error:
         fail(f"cannot run {command[0]}: {error.strerror}")

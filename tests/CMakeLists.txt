@@ -35,4 +35,5 @@ add_subdirectory(image)
 
 if(KMEANS_BUILD_PROGRAM)
   add_subdirectory(cli)
+  add_subdirectory(ops)
 endif()

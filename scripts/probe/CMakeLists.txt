@@ -61,7 +61,6 @@ endif()
 
 if(KMEANS_BUILD_TESTS)
   need("libgtest-dev libgmock-dev" GTest CONFIG)
-  need(librapidcheck-dev rapidcheck CONFIG)
   need_python(python3-pytest pytest)
   need_python(python3-sklearn sklearn)
   need_python(python3-pil PIL)

@@ -1,8 +1,8 @@
 function(kmeans_add_ops_test name)
-  add_test(NAME ops_${name} COMMAND ${Python3_EXECUTABLE} -B -m pytest -q -p no:cacheprovider
+  add_test(NAME ops_${name} COMMAND ${Python3_EXECUTABLE} -B -m pytest
     ${CMAKE_CURRENT_SOURCE_DIR}/test_${name}.py)
   set_tests_properties(ops_${name} PROPERTIES TIMEOUT 600 LABELS "ops;${ARGN}" ENVIRONMENT
-    "KMEANS_BUILD_DIR=${PROJECT_BINARY_DIR};PYTHONPATH=${PROJECT_SOURCE_DIR}/scripts")
+    "KMEANS_BUILD_DIR=${PROJECT_BINARY_DIR}")
 endfunction()
 
 foreach(name IN ITEMS crashes install plot scaling)

@@ -4,7 +4,7 @@ import contextlib
 import os
 import signal
 
-from support import ROOT, run
+from support import MPIEXEC, ROOT, run
 
 SUBNET = "10.77.0"
 ENTER = ROOT / "tests/ops/enter_host.sh"
@@ -58,7 +58,7 @@ class Network:
     def mpiexec(self, ranks_a_host=1):
         """The start of a command that runs on all hosts, with enter_host.sh in place of ssh."""
         command = ["ip", "netns", "exec", self.hosts[0], "unshare", "--uts", "sh", "-c"]
-        command += ['hostname "$0" && exec "$@"', self.hosts[0], "mpiexec", "--bind-to", "none"]
+        command += ['hostname "$0" && exec "$@"', self.hosts[0], *MPIEXEC]
         command += ["--mca", "plm_rsh_agent", ENTER, "--mca", "btl", "tcp,vader,self"]
-        command += ["--mca", "pml", "ob1", "--mca", "if_base_do_not_resolve", "1"]
+        command += ["--mca", "if_base_do_not_resolve", "1"]
         return command + ["--host", ",".join(f"{host}:{ranks_a_host}" for host in self.hosts)]

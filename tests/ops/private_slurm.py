@@ -8,8 +8,10 @@ import tempfile
 from pathlib import Path
 
 from network import Network
-from support import BUILD, ROOT, run, start, wait_until
+from support import BUILD, CROWDED, ROOT, run, start, wait_until
 
+# Placing the ranks is the job of the scripts under test.
+PLACEMENT = re.compile("rmaps|hwloc")
 CONFIGURATION = """
 ClusterName=test
 SlurmctldHost=localhost(127.0.0.1)
@@ -39,12 +41,12 @@ class Slurm:
     def __init__(self, folder, namespace):
         self.enter = ["ip", "netns", "exec", namespace]
         self.environment = {
+            **{name: value for name, value in CROWDED.items() if not PLACEMENT.search(name)},
             "SLURM_CONF": str(folder / "slurm.conf"),
             "KMEANS_BUILD_DIR": str(BUILD),
             # Two nodes of one host name must not try to share memory.
             "OMPI_MCA_btl": "tcp,self",
             "OMPI_MCA_btl_tcp_if_include": "lo",
-            "OMPI_MCA_pml": "ob1",
             "PMIX_MCA_gds": "hash",
         }
 

@@ -6,6 +6,7 @@ import time
 from pathlib import Path
 
 import pytest
+from cli.conftest import CROWDED
 
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("KMEANS_BUILD_DIR", ROOT / "build"))
@@ -15,15 +16,6 @@ needs_mpi = pytest.mark.skipif(
     "KMEANS_WITH_MPI:BOOL=ON" not in (BUILD / "CMakeCache.txt").read_text(),
     reason="built without MPI",
 )
-ENVIRONMENT = {
-    **os.environ,
-    "OMPI_ALLOW_RUN_AS_ROOT": "1",
-    "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1",
-    "OMPI_MCA_rmaps_base_oversubscribe": "1",
-    "PRTE_MCA_rmaps_default_mapping_policy": ":oversubscribe",
-    "OMPI_MCA_mpi_yield_when_idle": "1",
-    "OMP_WAIT_POLICY": "passive",
-}
 
 # The blobs overlap, so the centroids still move after the last iteration.
 FIT = "--num-samples 100000 --dimensions 8 -k 32 --spread 200000 --init random".split()
@@ -32,8 +24,11 @@ FIT += "--max-changed 0 --max-iterations 200".split()
 SLOWLY = "--algorithm reference --checkpoint-every 0.02s".split()
 
 
+MPIEXEC = ["env", *(f"{name}={value}" for name, value in CROWDED.items()), "mpiexec"]
+
+
 def mpiexec(ranks):
-    return ["mpiexec", "--bind-to", "none", "-n", ranks]
+    return [*MPIEXEC, "-n", ranks]
 
 
 def words(command):
@@ -43,7 +38,7 @@ def words(command):
 def run(*command, status=0, env={}, **options):
     done = subprocess.run(
         words(command),
-        env={**ENVIRONMENT, **env},
+        env={**os.environ, **env},
         stdin=subprocess.DEVNULL,
         capture_output=True,
         text=True,
@@ -56,7 +51,7 @@ def run(*command, status=0, env={}, **options):
 
 def start(*command, env={}, **options):
     return subprocess.Popen(
-        words(command), env={**ENVIRONMENT, **env}, stdin=subprocess.DEVNULL, **options
+        words(command), env={**os.environ, **env}, stdin=subprocess.DEVNULL, **options
     )
 
 

@@ -4,7 +4,7 @@ import os
 import re
 from pathlib import Path
 
-from support import BUILD, PROGRAM, ROOT, needs_mpi, run
+from support import BUILD, CROWDED, PROGRAM, ROOT, needs_mpi, run
 
 
 @needs_mpi
@@ -16,4 +16,4 @@ def test_the_commands_work_as_typed():
     # test.sh is what runs this test.
     script = "".join(blocks).replace("scripts/test.sh", ":")
     environment = {"PATH": f"{PROGRAM.parent}:{os.environ['PATH']}", "KMEANS_CMAKE_ARGS": ""}
-    run("bash", "-euxo", "pipefail", "-c", script, env=environment)
+    run("bash", "-euxo", "pipefail", "-c", script, env={**CROWDED, **environment})

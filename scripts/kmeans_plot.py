@@ -35,6 +35,7 @@ STYLE = {
     "axes.titlesize": 11,
     "axes.axisbelow": True,
     "axes.formatter.useoffset": False,
+    "axes.formatter.limits": (-4, 7),
     "axes.grid": True,
     "grid.color": "#ebebeb",
     "legend.frameon": False,
@@ -126,11 +127,13 @@ def draw_clusters(folder: Path, summary: dict[str, Any]) -> Figure:
     if count > MOST_NUMBERED_CLUSTERS:
         size = np.clip(2500 / count, 1, 20)
         axes.scatter(*centroids.T, c=INK, s=size, linewidths=0, label="centroids")
-        axes.legend(loc="lower right", bbox_to_anchor=(1, 1), borderaxespad=0)
     else:
-        axes.scatter(*centroids.T, c="white", s=190, edgecolors=colours, linewidths=1.8)
-        for cluster, centroid in enumerate(centroids):
-            axes.text(*centroid, str(cluster), ha="center", va="center_baseline", size=8, color=INK)
+        # Rings, so that a tight cluster shows through its centroid.
+        axes.scatter(*centroids.T, c="none", s=70, edgecolors=INK, lw=1.4, label="centroids")
+        for cluster, (centroid, colour) in enumerate(zip(centroids, colours)):
+            tag = {"boxstyle": "round,pad=0.2", "facecolor": "white", "edgecolor": colour}
+            axes.annotate(str(cluster), centroid, (7, 7), textcoords="offset points", bbox=tag)
+    axes.legend(loc="lower right", bbox_to_anchor=(1, 1), borderaxespad=0)
     return axes.figure
 
 

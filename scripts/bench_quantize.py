@@ -6,6 +6,7 @@ only PNG, so both get the same PNG of each image's pixels. Needs numpy, Pillow a
 """
 
 import argparse
+import math
 import statistics
 import subprocess
 import tempfile
@@ -48,7 +49,7 @@ def compare(program: str, source: Path, k: int, runs: int) -> str:
     errors = [float(np.linalg.norm(cielab(out) - original, axis=0).mean()) for out in outputs]
     sizes = [out.stat().st_size / 1000 for out in outputs]
     return " | ".join(
-        f"{ours:.{digits}f} / {theirs:.{digits}f} = {ours / theirs:.2f}"
+        f"{ours:.{digits}f} / {theirs:.{digits}f} = {ours / theirs if theirs else math.nan:.2f}"
         for (ours, theirs), digits in [(errors, 2), (times, 0), (sizes, 0)]
     )
 

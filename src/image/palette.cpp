@@ -4,6 +4,7 @@
 #include <cmath>
 #include <functional>
 #include <numeric>
+#include <optional>
 
 #include "core/threads.hpp"
 #include "image/colour_space.hpp"
@@ -81,6 +82,25 @@ Model model_of(const std::vector<Rgba>& entries, std::size_t dimensions) {
   return {std::move(centroids)};
 }
 
+/// Seeding tries many arrangements, and a sample ranks them as well in a fraction of the time.
+std::optional<Matrix> start_for(const Histogram& histogram, std::size_t dimensions,
+                                const FitOptions& options) {
+  constexpr std::size_t sample_size = 8192;
+  constexpr std::size_t most_seeded = 512;
+  const std::size_t size = options.clusters;
+  if (size > most_seeded) {
+    // So many entries lie close whatever the start. This sample has at least `size` colours.
+    const std::vector<Rgba> sample = sample_of(histogram, 2 * size + 2).colours;
+    std::vector<Rgba> spaced(size);
+    for (std::size_t i = 0; i < size; ++i)
+      spaced[i] = sample[part_of(sample.size(), size, i).begin];
+    return model_of(spaced, dimensions).centroids;
+  }
+  if (histogram.colours.size() <= 2 * sample_size) return std::nullopt;
+  const Histogram sample = sample_of(histogram, sample_size);
+  return fit(ColourRows(sample, dimensions).shard(), options).model.centroids;
+}
+
 }  // namespace
 
 Palette choose_palette(const Histogram& histogram, std::size_t size, std::uint64_t seed) {
@@ -89,24 +109,19 @@ Palette choose_palette(const Histogram& histogram, std::size_t size, std::uint64
     std::iota(themselves.begin(), themselves.end(), 0);
     return {histogram.colours, std::move(themselves)};
   }
+  // If all colours are opaque, the constant opacity column is left out.
+  const std::vector<Rgba>& colours = histogram.colours;
+  const bool opaque = std::all_of(colours.begin(), colours.end(), std::mem_fn(&Rgba::opaque));
+  const std::size_t dimensions = opaque ? 3 : 4;
+
   FitOptions options;
   options.clusters = size;
   options.seed = seed;
   // Rounding the centroids to 8 bits undoes any finer progress.
   options.convergence_threshold = 0.25;
   options.max_iterations = 30;
+  options.start = start_for(histogram, dimensions, options);
 
-  // If all colours are opaque, the constant opacity column is left out.
-  const std::size_t dimensions =
-      std::all_of(histogram.colours.begin(), histogram.colours.end(), std::mem_fn(&Rgba::opaque))
-          ? 3
-          : 4;
-  // Seeding tries many arrangements, and a sample ranks them as well in a fraction of the time.
-  const std::size_t sample_size = std::max<std::size_t>(8192, 16 * size);
-  if (histogram.colours.size() > 2 * sample_size) {
-    const Histogram sample = sample_of(histogram, sample_size);
-    options.start = fit(ColourRows(sample, dimensions).shard(), options).model.centroids;
-  }
   const ColourRows rows(histogram, dimensions);
   const Shard shard = rows.shard();
   std::vector<Rgba> entries = entries_of(fit(shard, options), histogram);

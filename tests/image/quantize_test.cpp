@@ -87,6 +87,17 @@ TEST(Quantize, AnImageOfFewColoursIsUnchanged) {
   }
 }
 
+TEST(Quantize, MoreColoursGiveLessErrorHoweverTheyAreSeeded) {
+  const auto cube = [](std::size_t colours) {
+    return painted(colours, 1, [](std::size_t i) {
+      return Rgba{std::uint8_t(i << 3), std::uint8_t(i >> 5 << 3), std::uint8_t(i >> 10 << 3), 255};
+    });
+  };
+  const Image image = cube(20'000);
+  EXPECT_LT(quantize(image, {600}).mean_error, quantize(image, {60}).mean_error / 2);
+  EXPECT_EQ(quantize(cube(601), {600}).counts.size(), 600U);
+}
+
 TEST(Quantize, TheSummaryDescribesThePixels) {
   for (std::uint64_t seed = 0; seed < 20; ++seed) {
     const Image image = noise(seed);

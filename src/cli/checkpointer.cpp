@@ -125,7 +125,7 @@ void Checkpointer::begin(const RunIdentity& identity, std::int64_t max_iteration
       context_.console.note(fmt::format("resuming from {}", options_.path));
     }
   }
-  header_ = {identity, max_iterations, capped, {}};
+  header_ = {identity, max_iterations, capped || max_iterations == 0, {}};
   preparation_ = last_poll_ = last_save_ = seconds_since_start();
 }
 

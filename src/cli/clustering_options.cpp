@@ -43,14 +43,14 @@ void ClusteringOptions::declare(Options& options) {
   };
   options.custom("init", "START", choose_init,
                  "auto (the default), kmeans++, kmeans-parallel, random, farthest, sharding, or a "
-                 "file of centroids");
+                 "file of centroids or an earlier result folder");
   options.count("restarts", "N", fit.restarts, 1, unlimited,
                 "fits from different starts; the lowest inertia wins (default: 1)");
   declare_seed(options, fit.seed);
   options.choice("metric", "NAME", fit.metric, metric_names, "euclidean (the default) or cosine");
   options.flag("standardize", fit.standardize,
                "scale columns to unit variance; centroids stay in the input's units");
-  options.count("max-iterations", "N", fit.max_iterations, 1, unlimited,
+  options.count("max-iterations", "N", fit.max_iterations, 0, unlimited,
                 "the cap on iterations (default: 300)");
   options.number("max-changed", "SHARE", fit.max_changed, 0, 1,
                  "stop when at most this share of the rows changed cluster, and no cluster gained "

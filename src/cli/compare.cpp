@@ -1,27 +1,13 @@
 #include <fmt/core.h>
 
-#include <filesystem>
-
 #include "cli/command.hpp"
 #include "cli/summary.hpp"
 #include "cli/text.hpp"
 #include "io/matrix_reader.hpp"
-#include "io/matrix_writer.hpp"
+#include "io/result_folder.hpp"
 
 namespace kmeans {
 namespace {
-
-/// A file of centroids, or the one in a result folder.
-NamedMatrix read_centroids(const std::filesystem::path& path,
-                           std::span<const std::string> names = {}) {
-  if (!std::filesystem::is_directory(path)) return read_matrix(path, names);
-  for (const Format format : {Format::csv, Format::npy}) {
-    const std::filesystem::path file = path / file_name("centroids", format);
-    if (std::filesystem::exists(file)) return read_matrix(file, names);
-  }
-  throw Error(fmt::format("{} holds no centroids; give a file, or a folder that `fit -o` saved",
-                          path.string()));
-}
 
 class Compare : public Command {
  public:
@@ -38,8 +24,8 @@ class Compare : public Command {
     if (paths_.size() != 2) throw UsageError("name two centroid files or result folders");
     CompareSummary summary;
     context.job.on_root([&] {
-      const auto [a, names] = read_centroids(paths_[0]);
-      const Matrix b = read_centroids(paths_[1], names).matrix;
+      const auto [a, names] = read_matrix(centroid_file(paths_[0]));
+      const Matrix b = read_matrix(centroid_file(paths_[1]), names).matrix;
       if (a.dimensions != b.dimensions) {
         throw Error(fmt::format("{} has {} but {} has {}, so they cannot be compared", paths_[0],
                                 counted(a.dimensions, "column"), paths_[1], b.dimensions));

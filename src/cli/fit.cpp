@@ -23,7 +23,8 @@ Matrix read_start(Job& job, const std::string& path, const InputFacts& input,
   const std::vector<std::string>& columns = input.columns.names;
   Matrix start(0, columns.size());
   job.on_root([&] {
-    start = read_matrix(path, input.named ? columns : std::vector<std::string>()).matrix;
+    start =
+        read_matrix(centroid_file(path), input.named ? columns : std::vector<std::string>()).matrix;
     if (start.count() == clusters && start.dimensions == columns.size()) return;
     throw Error(fmt::format("{} holds {} of {}, but -k and the data call for {} of {}", path,
                             counted(start.count(), "centroid"), counted(start.dimensions, "column"),
@@ -135,10 +136,13 @@ class Fit : public Command {
     return Exit::done;
   }
 
+  /// Complete on the root.
   std::vector<std::string> input_files(Job& job) const {
     std::vector<std::string> files;
     if (!generated()) files = files_read(job, options_.input);
-    if (!options_.start_file.empty()) files.push_back(options_.start_file);
+    if (!options_.start_file.empty()) {
+      job.on_root([&] { files.push_back(centroid_file(options_.start_file)); });
+    }
     return files;
   }
 

@@ -91,16 +91,17 @@ struct Options::State {
   void add(const std::string& name, const char* value, Parser parser, bool repeatable,
            const char* help) {
     if (sections.empty()) sections.emplace_back("Options", help_width);
+    const std::string long_name = name.substr(0, name.find(','));
+    auto add_option = (hidden_names.contains(long_name) ? hidden : sections.back()).add_options();
     if (value == nullptr) {
-      sections.back().add_options()(name.c_str(), help);
+      add_option(name.c_str(), help);
     } else {
-      sections.back().add_options()(name.c_str(), po::value<std::string>()->value_name(value),
-                                    help);
+      add_option(name.c_str(), po::value<std::string>()->value_name(value), help);
     }
-    handlers[name.substr(0, name.find(','))] = {std::move(parser), value != nullptr, repeatable};
+    handlers[long_name] = {std::move(parser), value != nullptr, repeatable};
   }
 
-  po::options_description all() const {
+  po::options_description shown() const {
     po::options_description all(help_width);
     for (const auto& section : sections) all.add(section);
     return all;
@@ -138,6 +139,8 @@ struct Options::State {
   }
 
   std::vector<po::options_description> sections;
+  po::options_description hidden;
+  std::set<std::string> hidden_names;
   std::map<std::string, Handler> handlers;
   std::vector<std::string>* arguments = nullptr;
   std::set<std::string> given;
@@ -148,6 +151,10 @@ Options::~Options() = default;
 
 void Options::section(const std::string& title) {
   state_->sections.emplace_back(title, help_width);
+}
+
+void Options::hide(const std::vector<std::string>& names) {
+  state_->hidden_names.insert(names.begin(), names.end());
 }
 
 void Options::flag(const char* name, bool& target, const char* help) {
@@ -175,7 +182,8 @@ void Options::text(const char* name, const char* value, std::string& target, con
 void Options::arguments(std::vector<std::string>& target) { state_->arguments = &target; }
 
 void Options::parse(const std::vector<std::string>& words) {
-  const po::options_description all = state_->all();
+  po::options_description all = state_->shown();
+  all.add(state_->hidden);
   const int style = po::command_line_style::unix_style ^ po::command_line_style::allow_guessing;
   try {
     const auto parsed = po::command_line_parser(words).options(all).style(style).run();
@@ -198,7 +206,7 @@ void Options::refuse(const std::vector<std::string>& names, std::string_view rea
 
 std::string Options::help() const {
   std::ostringstream text;
-  text << state_->all();
+  text << state_->shown();
   return text.str();
 }
 

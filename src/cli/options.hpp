@@ -41,6 +41,9 @@ class Options {
   /// Starts a section of the help.
   void section(const std::string& title);
 
+  /// Keeps these options, which are yet to be declared, out of the help.
+  void hide(const std::vector<std::string>& names);
+
   void flag(const char* name, bool& target, const char* help);
   void custom(const char* name, const char* value, Parser parser, const char* help);
   void repeated(const char* name, const char* value, std::vector<std::string>& target,

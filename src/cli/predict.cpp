@@ -26,6 +26,7 @@ class Predict : public Command {
     options.arguments(input_.paths);
     output_.declare_folder(options);
     output_.declare_labels(options);
+    options.hide({"columns", "exclude"});
     declare_input(options, input_);
     options.section("Labelling");
     declare_algorithm(options, algorithm_);

@@ -59,14 +59,20 @@ class GapFiller {
   std::size_t row_ = 0;
 };
 
-void refuse_shared_names(std::span<const std::string> outputs) {
+void refuse_clashes(std::span<const std::string> outputs, std::span<const std::string> inputs) {
   std::set<fs::path> seen;
   for (const std::string& output : outputs) {
-    std::error_code error;
-    if (output.empty()) continue;
-    const fs::path place = fs::weakly_canonical(fs::absolute(output), error);
-    if (!error && !seen.insert(place).second) {
+    std::error_code shown_later;
+    const fs::path place = fs::weakly_canonical(fs::absolute(output), shown_later);
+    if (shown_later) continue;
+    if (!seen.insert(place).second) {
       throw Error(fmt::format("two outputs would be written to {}; rename one", output));
+    }
+    if (is_among(place.parent_path(), inputs) && fs::is_directory(place.parent_path())) {
+      throw Error(
+          fmt::format("{} would lie in an input folder, and be read as data the next time; "
+                      "choose another place",
+                      output));
     }
   }
 }
@@ -121,16 +127,12 @@ void Results::plan(std::vector<std::string> names) {
   job_.on_root([&] {
     const fs::path folder = options_.folder;
     std::vector<std::string> outputs = others_.outputs;
-    if (!options_.wanted()) return refuse_shared_names(outputs);
-    outputs.push_back(folder);
-    for (const std::string& name : names) outputs.push_back(folder / name);
-    refuse_shared_names(outputs);
-    if (fs::is_directory(folder) && is_among(folder, input_.paths)) {
-      throw Error(
-          fmt::format("{} is an input, so the results would join the data; choose another "
-                      "folder",
-                      options_.folder));
+    std::erase(outputs, "");
+    if (options_.wanted()) {
+      for (const std::string& name : names) outputs.push_back(folder / name);
     }
+    refuse_clashes(outputs, input_.paths);
+    if (!options_.wanted()) return;
     folder_.emplace(folder, names, others_.inputs, options_.overwrite, others_.resumed);
   });
 }

@@ -1,7 +1,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
+#include <utility>
 
 #include "cli/summary.hpp"
 #include "cli/text.hpp"
@@ -57,29 +59,39 @@ std::string describe_sizes(std::vector<std::int64_t> sizes) {
                                     grouped(sizes.back()), grouped(sizes[sizes.size() / 2])));
 }
 
-/// Each cluster's size, with as much of its centroid and its true centre as fits the screen.
+std::vector<TextRow> transposed(const std::vector<TextRow>& rows) {
+  std::vector<TextRow> columns(rows.front().size());
+  for (const TextRow& row : rows) {
+    for (std::size_t j = 0; j < row.size(); ++j) columns[j].push_back(row[j]);
+  }
+  return columns;
+}
+
+/// Each cluster's size, and its centroid and true centre if they fit the screen either way round.
 std::string describe_clusters(const std::vector<std::int64_t>& sizes, const Matrix& centroids,
                               const std::vector<std::string>& names, const Truth* truth = nullptr) {
   if (sizes.size() > few) return describe_sizes(sizes);
   std::vector<TextRow> rows{{"cluster", "rows"}};
-  for (std::size_t c = 0; c < sizes.size(); ++c)
+  for (std::size_t c = 0; c < sizes.size(); ++c) {
     rows.push_back({std::to_string(c), grouped(sizes[c])});
-  const auto widen = [&](std::string_view prefix, const auto& point_of) {
-    if (names.size() > screen_width) return false;
-    std::vector<TextRow> wider = rows;
-    for (std::size_t j = 0; j < names.size(); ++j) {
-      wider[0].push_back(fmt::format("{}{}", prefix, names[j]));
-      for (std::size_t c = 0; c < sizes.size(); ++c)
-        wider[c + 1].push_back(rounded(point_of(c)[j]));
-    }
-    if (aligned(wider).find('\n') > screen_width) return false;
-    rows = std::move(wider);
-    return true;
-  };
-  if (widen("", [&](std::size_t c) { return centroids[c]; }) && truth != nullptr && truth->pairs) {
-    widen("true ", [&](std::size_t c) { return truth->centres[(*truth->pairs)[c].b]; });
   }
-  return '\n' + aligned(rows) + "\n";
+  std::string fullest = aligned(rows);
+  const auto add_points = [&](std::string_view prefix, const auto& point_of) {
+    if (names.size() > few) return;
+    for (std::size_t j = 0; j < names.size(); ++j) {
+      rows[0].push_back(fmt::format("{}{}", prefix, names[j]));
+      for (std::size_t c = 0; c < sizes.size(); ++c) rows[c + 1].push_back(rounded(point_of(c)[j]));
+    }
+    for (const std::vector<TextRow>& table : {transposed(rows), rows}) {
+      std::string text = aligned(table);
+      if (table.size() <= few + 2 && text.find('\n') <= screen_width) fullest = std::move(text);
+    }
+  };
+  add_points("", [&](std::size_t c) { return centroids[c]; });
+  if (truth != nullptr && truth->pairs) {
+    add_points("true ", [&](std::size_t c) { return truth->centres[(*truth->pairs)[c].b]; });
+  }
+  return fmt::format("\n{}\n", fullest);
 }
 
 std::string describe_balance(const Balance& balance) {
@@ -97,18 +109,18 @@ std::string describe_run(const RunFacts& run, std::string_view saved_with_output
   const auto timed = [&](std::string_view phase) {
     return std::ranges::find(run.seconds, phase, &std::pair<std::string, double>::first)->second;
   };
-  std::vector<std::string> parts;
+  constexpr double least_shown = 0.0005;
+  std::string time = fmt::format("{:.3f} s", timed("total"));
+  const char* separator = ": ";
   for (const auto& [phase, seconds] : run.seconds) {
-    if (phase == "fit") {
-      const std::string talk = fmt::format(", communication {:.3f}", timed("communication"));
-      parts.push_back(fmt::format("fit {:.3f} (seeding {:.3f}{})", seconds, timed("seed"),
-                                  run.ranks > 1 ? talk : ""));
-    } else if (phase != "seed" && phase != "communication" && phase != "total" &&
-               seconds >= 0.0005) {
-      parts.push_back(fmt::format("{} {:.3f}", phase, seconds));
-    }
+    const bool own_part = phase != "seed" && phase != "communication" && phase != "total";
+    if (!own_part || seconds < least_shown) continue;
+    time += fmt::format("{}{} {:.3f}", std::exchange(separator, ", "), phase, seconds);
+    if (phase != "fit") continue;
+    const std::string talk = fmt::format(", communication {:.3f}", timed("communication"));
+    time += fmt::format(" (seeding {:.3f}{})", timed("seed"), run.ranks > 1 ? talk : "");
   }
-  std::string text = field("Time", fmt::format("{:.3f} s: {}", timed("total"), listed(parts)));
+  std::string text = field("Time", time);
   text +=
       field("Run",
             fmt::format("{} x {}{}, {}", counted(run.ranks, "rank"), counted(run.threads, "thread"),
@@ -133,6 +145,10 @@ std::string describe_truth(const Truth& truth) {
   if (!truth.pairs) return field("Truth", missed + ", too many to pair the centroids quickly");
   return field("Truth", fmt::format("{}; centroids lie within {:.4g} of the true centres", missed,
                                     max_distance(*truth.pairs)));
+}
+
+std::string fixed(double score, int decimals) {
+  return std::isnan(score) ? "-" : fmt::format("{:.{}f}", score, decimals);
 }
 
 std::string describe_blobs(const BlobShape& shape) {
@@ -190,12 +206,9 @@ std::string as_text(const SweepSummary& summary) {
   std::vector<TextRow> rows{{"k", "inertia", "silhouette", "Davies-Bouldin", "Calinski-Harabasz"},
                             {"", "", "high is good", "low is good", "high is good"}};
   for (const Scores& scores : result.results) {
-    const auto fixed = [](double score) {
-      return std::isnan(score) ? "-" : fmt::format("{:.4f}", score);
-    };
-    rows.push_back({std::to_string(scores.clusters), rounded(scores.inertia),
-                    fixed(scores.silhouette), fixed(scores.davies_bouldin),
-                    rounded(scores.calinski_harabasz)});
+    rows.push_back({std::to_string(scores.clusters), fmt::format("{:.6e}", scores.inertia),
+                    fixed(scores.silhouette, 4), fixed(scores.davies_bouldin, 4),
+                    fixed(scores.calinski_harabasz, 1)});
     if (scores.clusters == result.suggested_clusters) rows.back().emplace_back("<- suggested");
   }
   text += '\n' + aligned(rows) + "\n";

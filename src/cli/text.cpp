@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cmath>
 
 namespace kmeans {
 namespace {
@@ -33,7 +32,7 @@ std::string counted(std::uint64_t count, std::string_view noun) {
   return fmt::format("{} {}{}", grouped(count), noun, count == 1 ? "" : "s");
 }
 
-std::string rounded(double value) { return std::isnan(value) ? "-" : fmt::format("{:.7g}", value); }
+std::string rounded(double value) { return fmt::format("{:.7g}", value); }
 
 std::string listed(std::span<const std::string> items) {
   std::string text;

@@ -17,7 +17,7 @@ std::string grouped(std::uint64_t count);
 /// "1 row" or "2,000 rows".
 std::string counted(std::uint64_t count, std::string_view noun);
 
-/// Seven significant digits; "-" for NaN.
+/// Seven significant digits.
 std::string rounded(double value);
 
 /// "a, b, c", or "a, b and 98 more" where all would not fit a line.

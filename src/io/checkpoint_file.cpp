@@ -10,7 +10,8 @@
 namespace kmeans {
 namespace {
 
-constexpr ArchiveKind kind{"checkpoint", 1, "remove it to start afresh, or name another file"};
+constexpr ArchiveKind kind{"checkpoint", 1,
+                           "name another file, or remove this one to start afresh"};
 
 void transfer(Archive& archive, RunIdentity& identity) {
   archive(identity.rows, identity.dimensions, identity.data);

@@ -34,6 +34,17 @@ EarlierResults earlier_results(const fs::path& folder) {
 
 }  // namespace
 
+std::string centroid_file(const fs::path& path) {
+  for (const fs::path& file : {path / "centroids.csv", path / "centroids.npy", path}) {
+    std::error_code absent;
+    if (file == "-" || (fs::exists(file, absent) && !fs::is_directory(file, absent))) return file;
+  }
+  throw Error(
+      fmt::format("there are no centroids at {}; give a file of them, or a folder that "
+                  "`kmeans_mpi fit -o` wrote",
+                  path.string()));
+}
+
 ResultFolder::ResultFolder(fs::path path, const std::vector<std::string>& names,
                            std::span<const std::string> inputs, bool overwrite,
                            const std::string& resumed)
@@ -72,7 +83,8 @@ void ResultFolder::commit() {
   // Whatever can fail for want of space does so before any earlier result is touched.
   for (OutputFile& file : files_) file.close();
   for (const std::string& name : earlier_) {
-    if (std::ranges::count(names_, name) == 0) ::unlink((path_ / name).c_str());
+    if (name == summary_file_name || std::ranges::count(names_, name) == 0)
+      ::unlink((path_ / name).c_str());
   }
   for (OutputFile& file : files_) file.commit();
   new_folders_.clear();

@@ -13,6 +13,10 @@ namespace kmeans {
 /// Lists a folder's results under "files", and is written last: it marks them as complete.
 inline constexpr const char* summary_file_name = "summary.json";
 
+/// `path`, or the centroids in it if it is a result folder. Throws `Error` if there is no such
+/// file.
+std::string centroid_file(const std::filesystem::path& path);
+
 /// The files of one run, which appear together or not at all. Failures throw `Error`.
 class ResultFolder {
  public:

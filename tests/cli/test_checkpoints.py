@@ -43,8 +43,9 @@ def test_a_run_stopped_after_every_step_gives_the_unbroken_bytes(kmeans, data, c
     assert {name: Path("out", name).read_bytes() for name in unbroken.files} == unbroken.files
 
 
-def test_a_stopped_run_leaves_usable_centroids(kmeans, data):
+def test_a_run_stopped_while_seeding_leaves_usable_centroids(kmeans, data):
     stopped = kmeans.fit(data, "-k", 9, *ONE_STEP, status=75)
+    assert stopped.summary["iterations"] == 0
     assert stopped.summary["stopped"] and not stopped.summary["converged"]
     assert stopped.centroids.shape == (9, 5)
     predicted = kmeans.fit("predict", "out", data, output="new")

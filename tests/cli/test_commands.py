@@ -63,6 +63,18 @@ def test_many_ranks_speak_once(kmeans):
     assert "true x1" in run.stdout and len(run.stdout.splitlines()) <= 24
 
 
+def test_the_summary_fits_a_screen(kmeans):
+    def summary(clusters, dimensions):
+        text = kmeans("--num-samples", 500, "-k", clusters, "--dimensions", dimensions).stdout
+        assert len(text.splitlines()) <= 35 and max(map(len, text.splitlines())) <= 100
+        return text
+
+    assert "true x3" in summary(20, 3)
+    assert "x20" in summary(4, 20)
+    assert "x1" not in summary(20, 20) + summary(4, 500)
+    assert "Sizes      5 to 5" in summary(100, 3)
+
+
 def test_every_command_has_help_with_examples(kmeans):
     listing = kmeans("--help").stdout.split("Commands:\n")[1].split("\n\n")[0]
     commands = [line.split()[0] for line in listing.splitlines()]

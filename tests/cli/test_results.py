@@ -71,7 +71,7 @@ def test_column_names_stay_text_and_are_read_back(kmeans, overlapping):
     for name in ("centroids.csv", "sample.csv"):
         header = next(csv.reader(first.files[name].decode().splitlines()))
         assert header[:5] == ["'=1+1", "'@sum", "'2019", 'a,"b"', "größe"]
-    again = kmeans.fit("a.csv", "-k", 3, "--init", "out/centroids.csv", output="again")
+    again = kmeans.fit("a.csv", "-k", 3, "--init", "out", output="again")
     assert again.files == first.files
 
 
@@ -86,6 +86,8 @@ def test_column_names_stay_text_and_are_read_back(kmeans, overlapping):
         ["a.csv", "--trials", 1, "--trials-file", "./a.csv"],
         ["a.csv", "--checkpoint", "a.csv"],
         ["a.csv", "-o", "a.csv"],
+        ["a.csv", "--init", ".", "-o", "."],
+        [".", "--checkpoint", "run.ckpt"],
         ["a.csv", "--checkpoint", "same", "--profile", "./same"],
         ["a.csv", "--checkpoint", "summary.json", "-o", "."],
     ],

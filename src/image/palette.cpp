@@ -117,9 +117,9 @@ Palette choose_palette(const Histogram& histogram, std::size_t size, std::uint64
   FitOptions options;
   options.clusters = size;
   options.seed = seed;
-  // Rounding the centroids to 8 bits undoes any finer progress.
+  // From a good start, running on to convergence gains under 1% and takes far longer.
   options.convergence_threshold = 0.25;
-  options.max_iterations = 30;
+  options.max_iterations = 10;
   options.start = start_for(histogram, dimensions, options);
 
   const ColourRows rows(histogram, dimensions);

@@ -62,9 +62,10 @@ class Picker {
 
 std::size_t rows_to_fit(const InputFacts& facts, const LoadPlan& plan) {
   if (facts.kept_rows == 0) {
-    throw SharedError(fmt::format("all {} have a missing value; --exclude the columns with the most "
-                                  "gaps, or use --missing mean",
-                                  counted(facts.dropped_rows, "row")));
+    throw SharedError(
+        fmt::format("all {} have a missing value; --exclude the columns with the most "
+                    "gaps, or use --missing mean",
+                    counted(facts.dropped_rows, "row")));
   }
   return std::min(facts.kept_rows, plan.fit_rows.value_or(SIZE_MAX));
 }

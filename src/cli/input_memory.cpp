@@ -42,7 +42,8 @@ struct Footprint {
 
 constexpr const char* element_names[] = {"uint8", "float16", "float32", "float64"};
 
-void print_plan(Context& context, const InputFacts& facts, const LoadPlan& plan, std::size_t ranks) {
+void print_plan(Context& context, const InputFacts& facts, const LoadPlan& plan,
+                std::size_t ranks) {
   const std::size_t fitted = std::min(facts.kept_rows, plan.fit_rows.value_or(SIZE_MAX));
   const std::vector<std::string>& columns = facts.columns.names;
   const Footprint footprint(fitted, columns.size(), facts.element, plan, ranks);
@@ -53,31 +54,36 @@ void print_plan(Context& context, const InputFacts& facts, const LoadPlan& plan,
                                         grouped(divide_up(fitted, max_rows_per_rank))));
   }
   if (context.console.json) {
-    nlohmann::ordered_json json = {{"inputs", nlohmann::json::array()},
-                                   {"rows", facts.kept_rows},
-                                   {"dropped_rows", facts.dropped_rows},
-                                   {"fit_rows", fitted},
-                                   {"dimensions", columns.size()},
-                                   {"columns", columns},
-                                   {"element", element},
-                                   {"clusters", plan.clusters},
-                                   {"ranks", ranks},
-                                   {"rows_per_rank", {{"min", fitted / ranks}, {"max", footprint.rows}}},
-                                   {"data_bytes_per_rank", footprint.data},
-                                   {"memory_bytes_per_rank", footprint.total}};
+    nlohmann::ordered_json json = {
+        {"inputs", nlohmann::json::array()},
+        {"rows", facts.kept_rows},
+        {"dropped_rows", facts.dropped_rows},
+        {"fit_rows", fitted},
+        {"dimensions", columns.size()},
+        {"columns", columns},
+        {"element", element},
+        {"clusters", plan.clusters},
+        {"ranks", ranks},
+        {"rows_per_rank", {{"min", fitted / ranks}, {"max", footprint.rows}}},
+        {"data_bytes_per_rank", footprint.data},
+        {"memory_bytes_per_rank", footprint.total}};
     for (const InputFacts::File& file : facts.files) {
-      json["inputs"].push_back({{"name", file.name}, {"first_row", file.first_row}, {"rows", file.rows}});
+      json["inputs"].push_back(
+          {{"name", file.name}, {"first_row", file.first_row}, {"rows", file.rows}});
     }
-    return context.console.result(json.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) + '\n');
+    return context.console.result(
+        json.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) + '\n');
   }
   std::string text = field("Rows", fmt::format("{} x {}, {}", grouped(facts.kept_rows),
                                                grouped(columns.size()), element));
   if (facts.dropped_rows > 0) text += field("Dropped", counted(facts.dropped_rows, "row"));
-  if (fitted < facts.kept_rows) text += field("Fitted on", counted(fitted, "row") + ", drawn at random");
+  if (fitted < facts.kept_rows)
+    text += field("Fitted on", counted(fitted, "row") + ", drawn at random");
   if (facts.files.size() > 1) text += field("Files", grouped(facts.files.size()));
   if (facts.table) text += field("Columns", short_list(columns));
   std::vector<std::string> skipped;
-  for (const auto& [name, reason] : facts.skipped) skipped.push_back(fmt::format("{} ({})", name, reason));
+  for (const auto& [name, reason] : facts.skipped)
+    skipped.push_back(fmt::format("{} ({})", name, reason));
   if (!skipped.empty()) text += field("Skipped", short_list(skipped));
   text += field("Shards", fmt::format("{} of {}{}", grouped(ranks),
                                       fitted % ranks == 0 ? "" : grouped(fitted / ranks) + " or ",
@@ -104,10 +110,11 @@ void check_memory(Context& context, std::size_t rows, std::size_t dimensions, El
   }
   together(job, [&] {
     if (footprint.total > room) {
-      throw Error(fmt::format("{} x {} values with k={} need about {} of memory a rank, but each has "
-                              "{}; use more nodes, or fit on a sample with --fit-rows",
-                              grouped(rows), grouped(dimensions), plan.clusters,
-                              in_units(footprint.total), in_units(room)));
+      throw Error(
+          fmt::format("{} x {} values with k={} need about {} of memory a rank, but each has "
+                      "{}; use more nodes, or fit on a sample with --fit-rows",
+                      grouped(rows), grouped(dimensions), plan.clusters, in_units(footprint.total),
+                      in_units(room)));
     }
     if (footprint.rows > max_rows_per_rank) {
       throw Error(fmt::format("a rank can hold {}; use at least {} ranks, or --fit-rows",
@@ -120,9 +127,10 @@ void check_memory(Context& context, std::size_t rows, std::size_t dimensions, El
 void refuse_text_beyond_memory(std::size_t bytes) {
   for (const MemoryLimit limit : memory_limits()) {
     if (bytes <= limit.bytes) continue;
-    throw Error(fmt::format("the table needs about {} of memory on rank 0, which has {}; use more "
-                            "nodes with --io parallel, or fit on a sample with --fit-rows",
-                            in_units(double(bytes)), in_units(double(limit.bytes))));
+    throw Error(
+        fmt::format("the table needs about {} of memory on rank 0, which has {}; use more "
+                    "nodes with --io parallel, or fit on a sample with --fit-rows",
+                    in_units(double(bytes)), in_units(double(limit.bytes))));
   }
 }
 

@@ -14,19 +14,19 @@
 namespace kmeans {
 namespace {
 
-/// Notes go by a sample of about this many values, so that they cost next to nothing.
-constexpr std::size_t sample_values = std::size_t{1} << 16;
-
 /// One row from each stretch of the input, at a random place in it: a fixed stride could keep in
 /// step with the data. The same on any ranks.
-std::vector<double> sample_of(Job& job, RowsView shard) {
+std::vector<double> sample_of(Job& job, RowsView shard, std::size_t sample_values) {
   const std::vector<std::size_t> counts = all_gather<std::size_t>(job, {shard.count});
-  const std::size_t first = std::accumulate(counts.begin(), counts.begin() + job.rank(), std::size_t{0});
+  const std::size_t first =
+      std::accumulate(counts.begin(), counts.begin() + job.rank(), std::size_t{0});
   const std::size_t total = std::accumulate(counts.begin(), counts.end(), std::size_t{0});
-  const std::size_t stride = divide_up(total, std::max<std::size_t>(sample_values / shard.dimensions, 16));
+  const std::size_t stride =
+      divide_up(total, std::max<std::size_t>(sample_values / shard.dimensions, 16));
   std::vector<double> values;
   with_element_type(shard.element, [&]<class T>(T) {
-    for (std::size_t start = first / stride * stride; start < first + shard.count; start += stride) {
+    for (std::size_t start = first / stride * stride; start < first + shard.count;
+         start += stride) {
       const std::size_t row = start + mix(start) % stride;
       if (row < first || row >= first + shard.count) continue;
       const T* const stored = reinterpret_cast<const T*>(shard.row(row - first));
@@ -64,7 +64,8 @@ bool is_marker(double extreme, const std::vector<double>& values) {
 }  // namespace
 
 void note_values(Context& context, RowsView shard, const InputFacts& facts, bool scaled) {
-  const std::vector<double> sample = sample_of(context.job, shard);
+  // So few values that the notes cost little beside the reading.
+  const std::vector<double> sample = sample_of(context.job, shard, facts.table ? 1 << 16 : 1 << 13);
   if (!context.job.is_root()) return;
   const std::vector<std::string>& names = facts.columns.names;
   std::vector<double> variances;

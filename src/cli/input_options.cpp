@@ -39,7 +39,9 @@ void declare_input(Options& options, Input& input) {
       "comma, semicolon, tab, space or bar (default: as the table shows)");
   options.custom(
       "decimal", "MARK",
-      [&table](const std::string& word) { table.decimal = parse_mark(word, {"point", "comma"}, ".,"); },
+      [&table](const std::string& word) {
+        table.decimal = parse_mark(word, {"point", "comma"}, ".,");
+      },
       "point or comma; the other may then separate thousands (default: as the table shows)");
   options.custom(
       "header", "yes|no",

@@ -36,7 +36,8 @@ namespace {
 InputFacts column_facts(const DataSet& data) {
   const Layout& layout = data.layout();
   InputFacts facts;
-  for (const std::size_t c : data.selection().columns) facts.columns.names.push_back(layout.name(c));
+  for (const std::size_t c : data.selection().columns)
+    facts.columns.names.push_back(layout.name(c));
   for (const std::size_t c : data.selection().skipped) {
     facts.skipped.push_back({layout.name(c), reason_to_skip(layout.content(c))});
   }
@@ -65,16 +66,19 @@ std::string dropped_note(const InputFacts& facts, const std::vector<std::int64_t
     costs.push_back(
         fmt::format("{} ({})", c < names.size() ? names[c] : "the weights", grouped(gaps[c])));
   }
-  return fmt::format("dropped {} of {} for gaps in {}; to keep them, --exclude a column or use "
-                     "--missing mean",
-                     grouped(facts.dropped_rows), counted(facts.kept_rows + facts.dropped_rows, "row"),
-                     short_list(costs));
+  return fmt::format(
+      "dropped {} of {} for gaps in {}; to keep them, --exclude a column or use "
+      "--missing mean",
+      grouped(facts.dropped_rows), counted(facts.kept_rows + facts.dropped_rows, "row"),
+      short_list(costs));
 }
 
 }  // namespace
 
 OpenInput::OpenInput(Context& context, const Input& input)
-    : parallel(input.io == Io::parallel && context.job.size() > 1), context_(context), input_(input) {
+    : parallel(input.io == Io::parallel && context.job.size() > 1),
+      context_(context),
+      input_(input) {
   Job& job = context.job;
   std::vector<std::string> files;
   job.on_root([&] {

@@ -46,7 +46,8 @@ struct RowStream::State {
   }
 
   std::size_t read_on_all() {
-    const std::size_t rows = std::min(round_rows * job.size(), open.data->starts().back() - position);
+    const std::size_t rows =
+        std::min(round_rows * job.size(), open.data->starts().back() - position);
     const Range mine = part_of(rows, job.size(), job.rank());
     together(job, [&] {
       if (mine.size() == 0) return;
@@ -92,7 +93,8 @@ const Batch* RowStream::next() {
 const InputFacts& RowStream::facts() const { return state_->open.facts; }
 
 double RowStream::progress() const {
-  return std::min(1.0, double(state_->position) / double(std::max<std::size_t>(state_->expected_rows, 1)));
+  return std::min(
+      1.0, double(state_->position) / double(std::max<std::size_t>(state_->expected_rows, 1)));
 }
 
 }  // namespace kmeans

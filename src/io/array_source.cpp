@@ -44,7 +44,8 @@ Conversion conversion(Scalar from, Element to) {
   return with_element_type(to, [&]<class To>(To) {
     using namespace std;
     if (from.kind == 'f') return conversion_of_size<To, Half, float, double>(from.bytes);
-    if (from.kind == 'i') return conversion_of_size<To, int8_t, int16_t, int32_t, int64_t>(from.bytes);
+    if (from.kind == 'i')
+      return conversion_of_size<To, int8_t, int16_t, int32_t, int64_t>(from.bytes);
     return conversion_of_size<To, uint8_t, uint16_t, uint32_t, uint64_t>(from.bytes);
   });
 }

@@ -183,9 +183,9 @@ std::optional<std::string> dressing_of(std::string_view text) {
   if (currency_code) text.remove_prefix(3);
   while (true) {
     take_prefix(text, {"+", "-", minus_sign, "–", " ", no_break_space});
-    const std::string_view sign = take_prefix(
-        text, {"$", "US$", "R$", "€", "£", "¥", "₹", "\x80", "\xa3", "<", ">", "≤", "≥", "~", "±",
-               "(", "[", "=", "\"", "'"});
+    const std::string_view sign =
+        take_prefix(text, {"$", "US$", "R$", "€", "£", "¥", "₹", "\x80", "\xa3", "<",
+                           ">", "≤",   "≥",  "~", "±", "(", "[", "=",    "\"",   "'"});
     if (sign.empty()) break;
     dressing += sign;
   }

@@ -84,22 +84,24 @@ class ColumnNames {
   Range resolve_item(std::string_view item, std::string_view option) const {
     const std::size_t dash = item.find('-');
     const std::optional<std::size_t> from = parse_position(item.substr(0, dash));
-    const std::optional<std::size_t> to = dash == std::string_view::npos      ? from
-                                          : trim(item.substr(dash + 1)).empty() ? layout_.width
-                                          : parse_position(item.substr(dash + 1));
+    const std::optional<std::size_t> to = dash == std::string_view::npos ? from
+                                          : trim(item.substr(dash + 1)).empty()
+                                              ? layout_.width
+                                              : parse_position(item.substr(dash + 1));
     const bool in_range = from && to && *from >= 1 && *from <= *to && *to <= layout_.width;
     if (const std::optional<std::size_t> named = find(item)) {
       if (in_range && dash == std::string_view::npos && *named + 1 != *from) {
-        throw Error(fmt::format("{0} {1} may mean column {1} or the column named {1}; write {1}-{1} "
-                                "for the first, or {2}-{2} for the second",
-                                option, *from, *named + 1));
+        throw Error(
+            fmt::format("{0} {1} may mean column {1} or the column named {1}; write {1}-{1} "
+                        "for the first, or {2}-{2} for the second",
+                        option, *from, *named + 1));
       }
       return {*named, *named + 1};
     }
     if (in_range) return {*from - 1, *to};
     if (from && to) {
-      throw Error(fmt::format("{} {} is not within the columns 1-{}", option, trim(item),
-                              layout_.width));
+      throw Error(
+          fmt::format("{} {} is not within the columns 1-{}", option, trim(item), layout_.width));
     }
     throw Error(fmt::format("{}: there is no column {}; {}", option, quote(trim(item)), offer()));
   }
@@ -136,7 +138,8 @@ void match_model(const Layout& layout, const InputOptions& options, Selection& s
   const std::size_t chosen = selection.columns.size();
   selection.skipped.clear();
   if (!options.columns.empty() && chosen == model.names.size()) {
-    if (!named.empty() && std::is_permutation(named.begin(), named.end(), selection.columns.begin())) {
+    if (!named.empty() &&
+        std::is_permutation(named.begin(), named.end(), selection.columns.begin())) {
       selection.columns = named;
     }
     return;
@@ -155,24 +158,28 @@ void match_model(const Layout& layout, const InputOptions& options, Selection& s
     const ColumnNames names(layout);
     std::vector<std::string> absent = model.names;
     std::erase_if(absent, [&](const std::string& name) { return names.find(name); });
-    throw Error(fmt::format("lacks the model's column{} {}; {}; rename them, or list their stand-ins "
-                            "in the model's order with --columns",
-                            absent.size() == 1 ? "" : "s", short_list(absent), names.offer()));
+    throw Error(
+        fmt::format("lacks the model's column{} {}; {}; rename them, or list their stand-ins "
+                    "in the model's order with --columns",
+                    absent.size() == 1 ? "" : "s", short_list(absent), names.offer()));
   }
-  throw Error(fmt::format("has {} columns to cluster, but the model has {} ({}); choose as many "
-                          "with --columns",
-                          chosen, model.names.size(), short_list(model.names)));
+  throw Error(
+      fmt::format("has {} columns to cluster, but the model has {} ({}); choose as many "
+                  "with --columns",
+                  chosen, model.names.size(), short_list(model.names)));
 }
 
 [[noreturn]] void refuse_no_columns(const Layout& layout, const Selection& selection) {
   std::vector<std::string> reasons;
   for (const std::size_t c : selection.skipped) {
-    reasons.push_back(fmt::format("{} ({})", quote(layout.name(c)), reason_to_skip(layout.content(c))));
+    reasons.push_back(
+        fmt::format("{} ({})", quote(layout.name(c)), reason_to_skip(layout.content(c))));
   }
   if (reasons.empty()) throw Error("no column is left to cluster; exclude fewer");
-  throw Error(fmt::format("has no numeric column to cluster, only {}; name columns with --columns, "
-                          "or if the fields were split wrongly, give --separator",
-                          short_list(reasons)));
+  throw Error(
+      fmt::format("has no numeric column to cluster, only {}; name columns with --columns, "
+                  "or if the fields were split wrongly, give --separator",
+                  short_list(reasons)));
 }
 
 }  // namespace
@@ -183,6 +190,8 @@ std::string reason_to_skip(Content content) {
       return "row index";
     case Content::identifiers:
       return "identifier";
+    case Content::dates:
+      return "dates";
     case Content::nothing:
       return "empty";
     default:
@@ -222,7 +231,8 @@ Selection select_columns(const Layout& layout, const InputOptions& options) {
     if (seen[c]) throw Error(fmt::format("--columns names {} twice", layout.describe(c)));
     seen[c] = true;
     if (out[c]) continue;
-    (asked || layout.content(c) == Content::numbers ? selection.columns : selection.skipped).push_back(c);
+    (asked || layout.content(c) == Content::numbers ? selection.columns : selection.skipped)
+        .push_back(c);
   }
   if (!options.model_columns.names.empty()) match_model(layout, options, selection);
   if (selection.columns.empty()) refuse_no_columns(layout, selection);

@@ -58,9 +58,9 @@ std::vector<std::size_t> align_columns(const Layout& first, const std::string& f
   if (columns.empty()) {
     const auto [theirs, ours] =
         std::mismatch(first.names.begin(), first.names.end(), layout.names.begin());
-    throw Error(fmt::format("{}: has a column {} where {} has {}; all files must have the same names",
-                            display_name(path), quote(*ours), display_name(first_path),
-                            quote(*theirs)));
+    throw Error(
+        fmt::format("{}: has a column {} where {} has {}; all files must have the same names",
+                    display_name(path), quote(*ours), display_name(first_path), quote(*theirs)));
   }
   return columns;
 }
@@ -78,9 +78,10 @@ DataSet::DataSet(InputOptions options, std::vector<std::string> files)
   if (is_blank(layout_)) {
     // What stands in the way of the first row, if anything does, is the better message.
     Rows first(Element::float64, 0, 1);
-    leading_source_->select({0}, {});
+    if (layout_.width > 0) leading_source_->select({0}, {});
     if (layout_.width == 0 || leading_source_->read(0, 1, first) == 0) {
-      throw Error(name + (files_.size() == 1 ? ": has no rows" : ": has no rows, nor has any other"));
+      throw Error(name +
+                  (files_.size() == 1 ? ": has no rows" : ": has no rows, nor has any other"));
     }
     leading_source_ = nullptr;
   }
@@ -181,7 +182,8 @@ void DataSet::adopt(const std::vector<std::size_t>& rows, const std::vector<Elem
   surveyed_ = true;
   element_ = *std::max_element(elements.begin(), elements.end());
   bool bytes = false;
-  for (std::size_t i = 0; i < rows.size(); ++i) bytes |= rows[i] > 0 && elements[i] == Element::uint8;
+  for (std::size_t i = 0; i < rows.size(); ++i)
+    bytes |= rows[i] > 0 && elements[i] == Element::uint8;
   if (bytes && (element_ == Element::float16 || screen_->makes_gaps())) {
     element_ = std::max(element_, Element::float32);
   }
@@ -203,8 +205,9 @@ std::size_t DataSet::read(std::size_t limit, Batch& batch) {
     }
     Rows with_weights(element_, 0, batch.rows.dimensions + 1);
     std::vector<std::size_t> dropped;
-    const std::size_t count = read_screened(current_, position_ - starts_[file_], limit,
-                                            selection_.weights ? with_weights : batch.rows, dropped);
+    const std::size_t count =
+        read_screened(current_, position_ - starts_[file_], limit,
+                      selection_.weights ? with_weights : batch.rows, dropped);
     if (count == 0) {
       if (!surveyed_) starts_.push_back(position_);
       if (starts_[file_ + 1] != position_) {

@@ -144,7 +144,8 @@ class Hdf5Source : public ArraySource {
     const Handle creation(H5Dget_create_plist(dataset_));
     if (shape_[0] > 0 && H5Dget_storage_size(dataset_) == 0 &&
         H5Pget_layout(creation) != H5D_VIRTUAL) {
-      input_.fail(fmt::format("nothing was written to its dataset {}; write it again", quote(name)));
+      input_.fail(
+          fmt::format("nothing was written to its dataset {}; write it again", quote(name)));
     }
   }
 
@@ -167,8 +168,9 @@ class Hdf5Source : public ArraySource {
 
   void note_attributes(const std::string& name) {
     if (H5Aexists(dataset_, "scale_factor") > 0 || H5Aexists(dataset_, "add_offset") > 0) {
-      layout_.notes.push_back(fmt::format(
-          "{}: {} is read as stored, without its scale_factor and add_offset", input_.name(), name));
+      layout_.notes.push_back(
+          fmt::format("{}: {} is read as stored, without its scale_factor and add_offset",
+                      input_.name(), name));
     }
     if (H5Aexists(dataset_, "MATLAB_class") > 0) {
       layout_.notes.push_back(fmt::format(
@@ -186,9 +188,10 @@ class Hdf5Source : public ArraySource {
     const Handle memory(H5Screate_simple(static_cast<int>(extent.size()), extent.data(), nullptr));
     H5Sselect_hyperslab(stored, H5S_SELECT_SET, start.data(), nullptr, extent.data(), nullptr);
     if (H5Dread(dataset_, type_, memory, stored, H5P_DEFAULT, values.data()) < 0) {
-      input_.fail(fmt::format("rows {} to {} cannot be read: {}; if a compression filter is "
-                              "missing, save the dataset with gzip or none",
-                              rows.begin + 1, rows.end, library_problem()));
+      input_.fail(
+          fmt::format("rows {} to {} cannot be read: {}; if a compression filter is "
+                      "missing, save the dataset with gzip or none",
+                      rows.begin + 1, rows.end, library_problem()));
     }
   }
 

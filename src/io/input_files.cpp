@@ -55,9 +55,10 @@ std::vector<std::string> list_folder(const std::string& folder) {
     if (is_clutter(entry->path().filename())) {
       entry.disable_recursion_pending();
     } else if (entry->path().filename() == "summary.json") {
-      throw Error(fmt::format("{}: the input folder holds results; move them out of it, or name "
-                              "the input files",
-                              entry->path().string()));
+      throw Error(
+          fmt::format("{}: the input folder holds results; move them out of it, or name "
+                      "the input files",
+                      entry->path().string()));
     } else if (!entry->is_directory(shown_when_opened) && !is_pipe(entry->path())) {
       files.push_back(entry->path());
     }

@@ -109,8 +109,8 @@ class FileLines {
   void print_values(const Rows& block, char separator, Lines& lines) const {
     const bool single = layout().element != Element::float64;
     for (std::size_t i = 0; i < block.count(); ++i) {
-      for (const double value : std::span(reinterpret_cast<const double*>(block.view().row(i)),
-                                          block.dimensions)) {
+      for (const double value :
+           std::span(reinterpret_cast<const double*>(block.view().row(i)), block.dimensions)) {
         char digits[32];
         char* const end = single ? fmt::format_to(digits, FMT_COMPILE("{}"), float(value))
                                  : fmt::format_to(digits, FMT_COMPILE("{}"), value);
@@ -156,7 +156,8 @@ struct LabelledTable::State {
       pending += (corner ? "" : csv_cell(layout.name(c))) + separator;
     }
     std::string name = "cluster";
-    for (int n = 2; !find_columns(layout, {&name, 1}).empty(); ++n) name = fmt::format("cluster_{}", n);
+    for (int n = 2; !find_columns(layout, {&name, 1}).empty(); ++n)
+      name = fmt::format("cluster_{}", n);
     pending += name + '\n';
   }
 

@@ -19,9 +19,12 @@ NamedMatrix read_matrix(const std::string& path, std::span<const std::string> na
   if (!layout.names.empty()) columns = find_columns(layout, names);
   if (columns.empty()) {
     for (std::size_t c = 0; c < layout.width; ++c) {
-      // Centroids have such a column only if it was asked for.
+      // Centroids have a column of ids or dates only if it was asked for.
       const Content content = layout.content(c);
-      if (content == Content::numbers || content == Content::identifiers) columns.push_back(c);
+      if (content == Content::numbers || content == Content::identifiers ||
+          content == Content::dates) {
+        columns.push_back(c);
+      }
     }
   }
   if (columns.empty()) throw Error(name + ": has no rows of numbers");
@@ -39,14 +42,16 @@ NamedMatrix read_matrix(const std::string& path, std::span<const std::string> na
                            block.count() * columns.size());
     for (std::size_t i = 0; i < values.size(); ++i) {
       if (std::abs(values[i]) <= max_magnitude) continue;
-      throw Error(fmt::format("{}: {}, {}: a centroid needs a number within +-{} here, not {}", name,
-                              source->place(first + i / columns.size()),
-                              layout.describe(columns[i % columns.size()]), max_magnitude, values[i]));
+      throw Error(fmt::format("{}: {}, {}: a centroid needs a number within +-{} here, not {}",
+                              name, source->place(first + i / columns.size()),
+                              layout.describe(columns[i % columns.size()]), max_magnitude,
+                              values[i]));
     }
     result.matrix.append(values);
     first += block.count();
     if (first > max_clusters) {
-      throw Error(fmt::format("{}: has more rows than the limit of {} clusters", name, max_clusters));
+      throw Error(
+          fmt::format("{}: has more rows than the limit of {} clusters", name, max_clusters));
     }
   }
   if (result.matrix.count() == 0) throw Error(name + ": has no rows");

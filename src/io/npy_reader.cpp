@@ -36,8 +36,9 @@ class NpyHeader {
   Scalar scalar() const {
     const std::string_view rest = value("descr");
     if (rest.starts_with('[')) {
-      file_.fail("holds a structured array; save numpy.lib.recfunctions."
-                 "structured_to_unstructured(array) instead");
+      file_.fail(
+          "holds a structured array; save numpy.lib.recfunctions."
+          "structured_to_unstructured(array) instead");
     }
     if (rest.empty()) damaged();
     const std::string_view type = rest.substr(1, rest.find(rest[0], 1) - 1);
@@ -47,12 +48,13 @@ class NpyHeader {
       if (code != known) continue;
       return {code[0] == 'b' ? 'u' : code[0], std::size_t(code[1] - '0'), type[0] == '>'};
     }
-    file_.fail(fmt::format("holds {} ({}); save real numbers instead, as with "
-                           "array.astype('float64')",
-                           code.starts_with('c')   ? "complex numbers"
-                           : code.starts_with('O') ? "Python objects"
-                                                   : "a type that cannot be clustered",
-                           quote(type)));
+    file_.fail(
+        fmt::format("holds {} ({}); save real numbers instead, as with "
+                    "array.astype('float64')",
+                    code.starts_with('c')   ? "complex numbers"
+                    : code.starts_with('O') ? "Python objects"
+                                            : "a type that cannot be clustered",
+                    quote(type)));
   }
 
   bool fortran_order() const {
@@ -111,12 +113,14 @@ class NpySource : public ArraySource {
       width = saturating_product(width, axis);
     }
     offset_ = header.end;
-    const std::size_t promised = saturating_product(saturating_product(shape_[0], width), scalar.bytes);
+    const std::size_t promised =
+        saturating_product(saturating_product(shape_[0], width), scalar.bytes);
     const std::size_t held = file.size() - offset_;
     if (promised > held) {
-      file.fail(fmt::format("is truncated: its header promises {} values, but it holds {}; copy or "
-                            "write it again",
-                            fmt::join(shape_, " x "), held / scalar.bytes));
+      file.fail(
+          fmt::format("is truncated: its header promises {} values, but it holds {}; copy or "
+                      "write it again",
+                      fmt::join(shape_, " x "), held / scalar.bytes));
     }
     if (promised < held) {
       file.fail(fmt::format("has {} bytes after its array of {} values; save one array a file",

@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "io/cells.hpp"
+#include "kmeans/options.hpp"
 
 namespace kmeans {
 namespace {
@@ -92,10 +93,16 @@ void RecordScanner::read(Record& record) {
     record.kind = Record::Kind::comment;
   } else {
     do {
-      record.fields.push_back(read_field());
+      const Field field = read_field();
+      if (record.fields.size() <= max_dimensions) {
+        record.fields.push_back(field);
+      } else if (!field.text.empty()) {
+        record.fields.back() = field;
+      }
     } while (skip_separator());
     // A table of one column has no other way to write a missing value than "".
-    const bool empty = record.filled() == 0 && !(record.fields.size() == 1 && record.fields[0].quoted);
+    const bool empty =
+        record.filled() == 0 && !(record.fields.size() == 1 && record.fields[0].quoted);
     record.kind = open_quote ? Record::Kind::open_quote
                   : empty    ? Record::Kind::empty
                              : Record::Kind::row;

@@ -30,6 +30,7 @@ struct Record {
   enum class Kind { row, empty, comment, open_quote };
 
   Kind kind = Kind::empty;
+  /// At most one more than any table has.
   std::vector<Field> fields;
   /// As written, without the line end.
   std::string_view text;
@@ -40,6 +41,10 @@ struct Record {
   std::size_t filled() const;
   bool fits(std::size_t width) const { return fields.size() >= width && filled() <= width; }
 };
+
+/// What follows "line N" in the message for an `open_quote`.
+inline constexpr const char* open_quote_problem =
+    ": a quote opens here and is not closed; close it, or remove it";
 
 constexpr bool is_line_end(char c) { return c == '\n' || c == '\r'; }
 

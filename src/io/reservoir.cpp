@@ -34,7 +34,8 @@ void Reservoir::sort(Batch& sample) const {
   std::vector<std::size_t> slots(held_.size());
   std::iota(slots.begin(), slots.end(), 0);
   std::sort(slots.begin(), slots.end(), [&](auto a, auto b) { return held_[a] < held_[b]; });
-  Batch sorted = {Rows(sample.rows.element, slots.size(), sample.rows.dimensions), {},
+  Batch sorted = {Rows(sample.rows.element, slots.size(), sample.rows.dimensions),
+                  {},
                   std::move(sample.dropped)};
   for (std::size_t i = 0; i < slots.size(); ++i) sorted.put(i, sample, slots[i]);
   sample = std::move(sorted);

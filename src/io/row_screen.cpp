@@ -33,7 +33,8 @@ bool in_range(const Half* values, std::size_t count) {
   return magnitudes_within<std::uint16_t>(values, count, 0x7bff);
 }
 bool in_range(const float* values, std::size_t count) {
-  return magnitudes_within(values, count, bit_cast<std::uint32_t>(std::numeric_limits<float>::max()));
+  return magnitudes_within(values, count,
+                           bit_cast<std::uint32_t>(std::numeric_limits<float>::max()));
 }
 bool in_range(const double* values, std::size_t count) {
   return magnitudes_within(values, count, bit_cast<std::uint64_t>(max_magnitude));
@@ -64,19 +65,22 @@ double as_stored(double marker, Element stored) {
 
 std::string too_large(double value) {
   return std::isinf(value)
-             ? fmt::format("the value is infinite; correct it, or treat it as missing with "
-                           "--missing-value={}",
-                           value)
-             : fmt::format("{} is beyond the limit of {}; scale the column down, or if it marks a "
-                           "missing value, add --missing-value={}",
-                           value, max_magnitude, value);
+             ? fmt::format(
+                   "the value is infinite; correct it, or treat it as missing with "
+                   "--missing-value={}",
+                   value)
+             : fmt::format(
+                   "{} is beyond the limit of {}; scale the column down, or if it marks a "
+                   "missing value, add --missing-value={}",
+                   value, max_magnitude, value);
 }
 
 }  // namespace
 
 std::string weight_problem(double weight) {
   if (std::isnan(weight)) return "the weight is missing; fill it in, with 0 to ignore the row";
-  if (weight < 0) return fmt::format("the weight {} is negative; weights must be 0 or more", weight);
+  if (weight < 0)
+    return fmt::format("the weight {} is negative; weights must be 0 or more", weight);
   if (weight > max_magnitude) {
     return fmt::format("the weight {} is beyond the limit of {}", weight, max_magnitude);
   }
@@ -91,7 +95,8 @@ RowScreen::RowScreen(const InputOptions& options, std::size_t dimensions, bool w
       weighted_(weighted) {
   for (const std::string& marker : options.table.missing_values) {
     const std::optional<double> value = parse_cell(trim(marker), '.');
-    if (const auto number = value ? value : parse_cell(trim(marker), ',')) markers_.push_back(*number);
+    if (const auto number = value ? value : parse_cell(trim(marker), ','))
+      markers_.push_back(*number);
   }
 }
 
@@ -112,9 +117,10 @@ bool RowScreen::keep_row(T* row, const std::vector<double>& markers, const Locat
     } else if (missing && missing_ == Missing::mean) {
       row[c] = gap<T>();
     } else if (missing) {
-      throw Error(fmt::format("{}: the value is missing{}; add --missing drop to leave such rows "
-                              "out, or --missing mean to fill the gaps",
-                              locate(i, c), marked ? fmt::format(" ({})", value) : " or NaN"));
+      throw Error(
+          fmt::format("{}: the value is missing{}; add --missing drop to leave such rows "
+                      "out, or --missing mean to fill the gaps",
+                      locate(i, c), marked ? fmt::format(" ({})", value) : " or NaN"));
     } else if (std::abs(value) > max_magnitude) {
       throw Error(locate(i, c) + ": " + too_large(value));
     }

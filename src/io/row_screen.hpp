@@ -6,9 +6,9 @@
 #include <string>
 #include <vector>
 
+#include "core/rows.hpp"
 #include "io/input_options.hpp"
 #include "kmeans/matrix.hpp"
-#include "core/rows.hpp"
 
 namespace kmeans {
 

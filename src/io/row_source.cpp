@@ -90,7 +90,8 @@ void refuse_foreign(const InputFile& file, std::string_view extension, std::stri
     if ((format.extension.empty() || format.extension == extension) &&
         start.starts_with(format.magic)) {
       file.fail(fmt::format("is {}, which cannot be read directly; convert it with: {}",
-                            format.name, fmt::format(fmt::runtime(format.conversion), file.name())));
+                            format.name,
+                            fmt::format(fmt::runtime(format.conversion), file.name())));
     }
   }
   if (start.starts_with("\x89PNG") || start.starts_with("\xff\xd8\xff")) {

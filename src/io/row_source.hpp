@@ -14,7 +14,7 @@
 namespace kmeans {
 
 /// What a column holds, going by the first rows. Only `numbers` are clustered unless asked for.
-enum class Content { numbers, index, identifiers, text, nothing };
+enum class Content { numbers, index, identifiers, dates, text, nothing };
 
 struct Layout {
   /// 0 for a file with nothing in it.
@@ -38,11 +38,12 @@ struct Layout {
   }
   /// Such as "column 3 (mass)".
   std::string describe(std::size_t column) const {
-    return "column " + std::to_string(column + 1) + (names.empty() ? "" : " (" + names[column] + ")");
+    return "column " + std::to_string(column + 1) +
+           (names.empty() ? "" : " (" + names[column] + ")");
   }
   /// "x1", "x2" and so on, if the columns have no names.
   std::string name(std::size_t column) const {
-    return names.empty() ? "x" + std::to_string(column + 1) : names[column];
+    return names.empty() ? 'x' + std::to_string(column + 1) : names[column];
   }
 };
 

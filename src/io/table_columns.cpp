@@ -38,10 +38,27 @@ bool named_like_an_id(std::string_view name, bool counting) {
   const std::string& last = words.back();
   if (words.front() == "id" || is_among(last, {"id", "identifier", "key", "rowid"})) return true;
   if (words.size() == 1 && is_among(last, {"index", "idx", "userid", "customerid"})) return true;
-  return counting && (last.ends_with("id") ||
-                      is_among(last, {"index", "idx", "row", "rownames", "no", "nr", "num",
-                                      "number", "obs", "record", "serial"}));
+  return counting &&
+         (last.ends_with("id") || is_among(last, {"index", "idx", "row", "rownames", "no", "nr",
+                                                  "num", "number", "obs", "record", "serial"}));
 }
+
+/// pandas writes the integers of a column with gaps as 1.0, 2.0 and so on.
+bool is_whole(std::string_view text) {
+  const std::size_t mark = std::min(text.size(), text.find_first_of(".,"));
+  return is_integer(text.substr(0, mark)) &&
+         text.find_first_not_of('0', mark + 1) == std::string_view::npos;
+}
+
+bool named_like_a_date(std::string_view name) {
+  const std::vector<std::string> words = words_of(name);
+  return std::any_of(words.begin(), words.end(), [](const std::string& word) {
+    return is_among(word, {"date", "datetime", "timestamp", "datum"});
+  });
+}
+
+/// A spreadsheet's days since 1900, or seconds since 1970: five digits or more.
+bool is_serial_date(std::string_view text) { return leading_digits(text) >= 5; }
 
 /// Such as 20240131.
 bool is_compact_date(std::string_view text) {
@@ -102,9 +119,9 @@ std::vector<std::string> usable_names(std::vector<std::string> names) {
       name.erase(0, 1);
     }
     std::replace_if(name.begin(), name.end(), is_line_end, ' ');
-    if (name.empty()) name = "x" + std::to_string(c + 1);
+    if (name.empty()) name = Layout().name(c);
     for (std::size_t use = ++uses[name]; use > 1; use = ++uses[name]) {
-      name += "_" + std::to_string(use);
+      name += '_' + std::to_string(use);
     }
   }
   return names;
@@ -114,8 +131,8 @@ bool counts_rows(SampleRows rows, std::size_t column) {
   std::optional<double> last;
   for (const SampleRow& row : rows) {
     const std::string_view text = row.fields[column].text;
-    if (!is_integer(text)) return false;
-    const std::optional<double> value = parse_cell(text, '.');
+    if (!is_whole(text)) return false;
+    const std::optional<double> value = parse_cell(text.substr(0, text.find(',')), '.');
     if (last && value != *last + 1) return false;
     last = value;
   }
@@ -129,12 +146,13 @@ Content content_of(SampleRows rows, std::size_t column, const std::string* name)
     return Content::index;
   }
   if (!census.is_numeric()) return Content::text;
-  const bool named_date = name != nullptr && lower_case(*name).find("dat") != std::string::npos;
-  if ((named_date || census.numbers.size() >= 10) && census.all_numbers(is_compact_date) &&
-      (named_date || Census::distinct(census.numbers) > 1)) {
-    return Content::text;
+  if (name != nullptr && named_like_a_date(*name) && census.all_numbers(is_serial_date)) {
+    return Content::dates;
   }
-  const bool distinct_integers = name != nullptr && census.all_numbers(is_integer) &&
+  if (census.all_numbers(is_compact_date) && Census::distinct(census.numbers) >= 5) {
+    return Content::dates;
+  }
+  const bool distinct_integers = name != nullptr && census.all_numbers(is_whole) &&
                                  Census::distinct(census.numbers) == census.numbers.size();
   if (distinct_integers && named_like_an_id(*name, counts_rows(rows, column))) {
     return Content::identifiers;

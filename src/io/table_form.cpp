@@ -26,23 +26,17 @@ std::optional<char> take_separator_line(std::string_view& text) {
   return setting[4];
 }
 
-/// No row may be longer than the limit, and cutting one into cells takes memory.
-void refuse_too_wide(const InputFile& file, std::string_view text) {
-  while (text.size() > max_dimensions) {
-    const std::string_view line = text.substr(0, text.find_first_of("\r\n"));
-    std::size_t commas = 0;
-    std::size_t others = 0;
-    for (std::size_t i = 1; i < line.size(); ++i) {
-      commas += line[i] == ',';
-      others += line[i] == ';' || line[i] == '\t' || line[i] == '|' ||
-                (line[i] == ' ' && line[i - 1] != ' ');
-    }
-    if (std::max(commas, others) >= max_dimensions) {
-      file.fail(fmt::format("has more than the limit of {} columns; is the table transposed?",
-                            max_dimensions));
-    }
-    text.remove_prefix(line.size() + 1);
+void refuse_unless_empty(const InputFile& file, const TextStream& stream, std::string_view head,
+                         Dialect dialect) {
+  Record record;
+  for (RecordScanner scanner(head, dialect); !scanner.done();) {
+    scanner.read(record);
+    if (record.kind != Record::Kind::open_quote) continue;
+    file.fail(fmt::format("line {}{}", record.line + 1, open_quote_problem));
   }
+  if (stream.ended()) return;
+  file.fail(fmt::format("has no whole row in its first {} MiB, which is the limit for a line",
+                        max_line_bytes >> 20));
 }
 
 /// How the numbers of the sample use points and commas.
@@ -90,9 +84,10 @@ void find_decimal(const InputFile& file, SampleRows rows, TableForm& form) {
   if (use.doubt_row == nullptr || form.dialect.separator != ';') return;
   const std::string_view cell = use.doubt_row->fields[use.doubt_column].text;
   if (use.beside_integers) {
-    file.fail(fmt::format("line {}, column {}: {} may have a decimal mark or a thousands "
-                          "separator; name the decimal mark with --decimal point or --decimal comma",
-                          use.doubt_row->line + 1, use.doubt_column + 1, quote(cell)));
+    file.fail(
+        fmt::format("line {}, column {}: {} may have a decimal mark or a thousands "
+                    "separator; name the decimal mark with --decimal point or --decimal comma",
+                    use.doubt_row->line + 1, use.doubt_column + 1, quote(cell)));
   }
   form.either_decimal = false;
   form.decimal = cell[cell.size() - 4];
@@ -106,10 +101,11 @@ void note_head(const InputFile& file, SampleRows rows, const TableHeader& header
   if (header.title_rows > 0) {
     const std::size_t first = rows[0].line + 1;
     const std::size_t last = rows[header.title_rows - 1].line + 1;
-    layout.notes.push_back(fmt::format(
-        "{}: {} passed over as a title: {}", file.name(),
-        first == last ? fmt::format("line {} is", first) : fmt::format("lines {} to {} are", first, last),
-        quote(rows[0].text)));
+    layout.notes.push_back(fmt::format("{}: {} passed over as a title: {}", file.name(),
+                                       first == last
+                                           ? fmt::format("line {} is", first)
+                                           : fmt::format("lines {} to {} are", first, last),
+                                       quote(rows[0].text)));
   }
   if (header.numeric) {
     layout.notes.push_back(
@@ -137,25 +133,28 @@ bool has_totals_label(const Record& record) {
 }
 
 TableForm read_form(const InputFile& file, TextStream& stream, const TableOptions& given) {
-  const std::string_view head = stream.head();
-  std::string_view text = head.substr(head.starts_with("\xef\xbb\xbf") ? 3 : 0);
   TableOptions options = given;
-  if (const auto stated = take_separator_line(text); !options.separator) options.separator = stated;
-  refuse_too_wide(file, text);
-
   TableForm form;
-  form.dialect = find_dialect(text, options);
-  std::vector<SampleRow> rows = sample_rows(text, form.dialect, options, sample_size);
+  std::string_view head;
+  std::string_view text;
+  std::vector<SampleRow> rows;
+  do {
+    head = stream.head();
+    text = head.substr(head.starts_with("\xef\xbb\xbf") ? 3 : 0);
+    const std::optional<char> stated = take_separator_line(text);
+    if (!options.separator) options.separator = stated;
+    form.dialect = find_dialect(text, options);
+    rows = sample_rows(text, form.dialect, options, sample_size);
+  } while (rows.size() < least_sample_rows && stream.head_can_grow());
   if (rows.empty()) {
-    if (!stream.ended()) {
-      file.fail(fmt::format("has no row near its start; lines may be {} MiB long, and every quote "
-                            "must be closed",
-                            max_line_bytes >> 20));
-    }
-    stream.discard(head.size() - text.size());
+    refuse_unless_empty(file, stream, text, form.dialect);
     return form;
   }
   const TableHeader header = find_header(file, text, rows, form.dialect, options);
+  if (header.width > max_dimensions) {
+    file.fail(fmt::format("has more than the limit of {} columns; is the table transposed?",
+                          max_dimensions));
+  }
   Layout& layout = form.layout;
   note_head(file, rows, header, layout);
   form.header = header.names;
@@ -184,7 +183,9 @@ TableForm read_form(const InputFile& file, TextStream& stream, const TableOption
   }
   check_totals(file, rows, form);
   if (!rows.empty()) {
-    form.bytes_per_row = double(rows.back().text.data() + rows.back().text.size() + 1 - scanner.at) / double(rows.size());
+    form.bytes_per_row =
+        double(rows.back().text.data() + rows.back().text.size() + 1 - scanner.at) /
+        double(rows.size());
   }
   stream.discard(scanner.at - head.data());
   return form;

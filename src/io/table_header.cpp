@@ -20,8 +20,8 @@ std::vector<double> rising_integers(const SampleRow& row) {
     if (!is_integer(row.fields[c].text)) return {};
     values.push_back(*parse_cell(row.fields[c].text, '.'));
   }
-  const bool rising = std::adjacent_find(values.begin(), values.end(), std::greater_equal<>()) ==
-                      values.end();
+  const bool rising =
+      std::adjacent_find(values.begin(), values.end(), std::greater_equal<>()) == values.end();
   return rising ? values : std::vector<double>();
 }
 
@@ -59,8 +59,12 @@ class HeaderFinder {
     while (first < rows_.size() && !is_names(rows_[first]) && !is_data(rows_[first])) ++first;
     if (first == rows_.size()) return options_.header == false ? headless(0) : headed(0);
     if (is_names(rows_[first])) {
-      // A title may have as many words as the table has columns, but then a gap follows it.
-      while (first + 1 < rows_.size() && is_names(rows_[first + 1]) && gap_after(first)) ++first;
+      // A title may have as many words as the table has columns, but then it stands apart.
+      const auto is_title = [&](std::size_t row) {
+        return gap_after(row) ||
+               (width_ == 1 && rows_[row].text.find(' ') != std::string_view::npos);
+      };
+      while (first + 1 < rows_.size() && is_names(rows_[first + 1]) && is_title(first)) ++first;
       return options_.header == false ? headless(first) : headed(first);
     }
     while (first > 0 && is_flawed_data(rows_[first - 1])) --first;
@@ -143,8 +147,9 @@ class HeaderFinder {
               data.text.find_first_of(" \"") == std::string_view::npos &&
               data.fields[1].text[0] != '-');
     };
-    const bool one_split_column = dialect_.separator == ',' && width_ == 2 && !options_.separator &&
-                                  std::all_of(&names + 1, rows_.data() + rows_.size(), is_split_number);
+    const bool one_split_column =
+        dialect_.separator == ',' && width_ == 2 && !options_.separator &&
+        std::all_of(&names + 1, rows_.data() + rows_.size(), is_split_number);
     // A sentence has a space after its commas.
     const bool prose = names.text.find(", ") != std::string_view::npos &&
                        rows_[row + 1].text.find(", ") == std::string_view::npos;
@@ -190,9 +195,10 @@ class HeaderFinder {
     const bool stands_out = fractions == numbers && numbers > 0 &&
                             (values.size() > 2 ? plenty || counts : plenty && counts);
     if (stands_out || (steps && !steps_below && values.size() > (counts ? 2 : 4) && plenty)) {
-      file_.fail(fmt::format("line {} is unlike the rows below it and may hold the columns' names; "
-                             "say which with --header yes or --header no",
-                             top.line + 1));
+      file_.fail(
+          fmt::format("line {} is unlike the rows below it and may hold the columns' names; "
+                      "say which with --header yes or --header no",
+                      top.line + 1));
     }
     return false;
   }
@@ -230,8 +236,8 @@ TableHeader find_header(const InputFile& file, std::string_view text, SampleRows
                         Dialect dialect, const TableOptions& options) {
   TableHeader header = HeaderFinder(file, rows, dialect, options).find();
   if (header.names.empty() && options.header != false) {
-    header.names = names_in_comment({text.data(), rows[header.first_row].text.data()}, dialect,
-                                    header.width);
+    header.names =
+        names_in_comment({text.data(), rows[header.first_row].text.data()}, dialect, header.width);
   }
   return header;
 }

@@ -64,8 +64,9 @@ std::string TableParser::explain_cell(const Record& record, std::size_t column) 
     return start + " is not a number, and the line looks like a row of totals; delete it";
   }
   if (is_ambiguous_number(cell) && !options_.decimal) {
-    return start + " may have a decimal mark or a thousands separator; name the decimal mark with "
-                   "--decimal point or --decimal comma";
+    return start +
+           " may have a decimal mark or a thousands separator; name the decimal mark with "
+           "--decimal point or --decimal comma";
   }
   for (const char mark : {form_.decimal, other_mark}) {
     if (!parse_grouped_cell(cell, mark) || parse_cell(cell, mark)) continue;
@@ -73,31 +74,33 @@ std::string TableParser::explain_cell(const Record& record, std::size_t column) 
                        mark_name(mark));
   }
   if (parse_cell(cell, other_mark)) {
-    return fmt::format("{} has a decimal {}, but the table is read with decimal {}s; use one mark "
-                       "throughout, and name it with --decimal",
-                       start, mark_name(other_mark), mark_name(form_.decimal));
+    return fmt::format(
+        "{} has a decimal {}, but the table is read with decimal {}s; use one mark "
+        "throughout, and name it with --decimal",
+        start, mark_name(other_mark), mark_name(form_.decimal));
   }
   if (dressing_of(cell)) {
     return fmt::format("{} has a unit, a symbol or a separator in it; save plain numbers, or {}",
                        start, leave_out);
   }
-  const bool no_numbers = std::none_of(record.fields.begin(), record.fields.end(), [&](auto& field) {
-    return kind_of(field.text, {}) == CellKind::number;
-  });
+  const bool no_numbers =
+      std::none_of(record.fields.begin(), record.fields.end(),
+                   [&](auto& field) { return kind_of(field.text, {}) == CellKind::number; });
   if (no_numbers && form_.layout.width > 1) {
-    return start + " is not a number; if the line holds units or a remark, delete it or start it "
-                   "with #; if the cell marks a missing value, add --missing-value " + quote(cell);
+    return start +
+           " is not a number; if the line holds units or a remark, delete it or start it "
+           "with #; if the cell marks a missing value, add --missing-value " +
+           quote(cell);
   }
-  return fmt::format("{} is not a number; correct it, mark it as missing with --missing-value {}, "
-                     "or {}{}",
-                     start, quote(cell), leave_out,
-                     form_.header.empty() ? "; if the line names the columns, add --header yes" : "");
+  return fmt::format(
+      "{} is not a number; correct it, mark it as missing with --missing-value {}, "
+      "or {}{}",
+      start, quote(cell), leave_out,
+      form_.header.empty() ? "; if the line names the columns, add --header yes" : "");
 }
 
 std::string TableParser::parse_record(const Record& record, double* row) const {
-  if (record.kind == Record::Kind::open_quote) {
-    return ": a quote opens here and is not closed; close it, or double it if it is part of the text";
-  }
+  if (record.kind == Record::Kind::open_quote) return open_quote_problem;
   const std::size_t width = slots_.size();
   // Where blanks separate the fields, a comment may follow the last.
   const bool remark = form_.dialect.separator == ' ' && record.fields.size() > width &&
@@ -105,19 +108,20 @@ std::string TableParser::parse_record(const Record& record, double* row) const {
   if (!record.fits(width) && !remark) {
     const bool longer = record.filled() > width;
     const std::size_t fields = longer ? record.filled() : record.fields.size();
-    return fmt::format(" has {} field{}, but the table has {}; {}", fields, fields == 1 ? "" : "s",
-                       width,
-                       longer && form_.dialect.separator == ','
-                           ? "put quotes around a cell with a comma in it, and take thousands "
-                             "separators out; for one column with decimal commas, add --decimal comma"
-                           : "correct the line, or if it is not a row, start it with #");
+    return fmt::format(
+        " has {} field{}, but the table has {}; {}", fields, fields == 1 ? "" : "s", width,
+        longer && form_.dialect.separator == ','
+            ? "put quotes around a cell with a comma in it, and take thousands "
+              "separators out; for one column with decimal commas, add --decimal comma"
+            : "correct the line, or if it is not a row, start it with #");
   }
   for (std::size_t column = 0; column < width; ++column) {
     const std::string_view cell = record.fields[column].text;
     if (slots_[column] == watched && kind_of(cell, options_.missing_values) == CellKind::number) {
-      return fmt::format(", {}: {} is the first number in a column that was empty until here; name "
-                         "the column in --columns, with --missing drop or mean, or in --exclude",
-                         form_.layout.describe(column), quote(cell));
+      return fmt::format(
+          ", {}: {} is the first number in a column that was empty until here; name "
+          "the column in --columns, with --missing drop or mean, or in --exclude",
+          form_.layout.describe(column), quote(cell));
     }
     if (slots_[column] < 0) continue;
     const std::optional<double> value = value_of(cell);

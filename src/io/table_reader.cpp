@@ -12,6 +12,16 @@
 namespace kmeans {
 namespace {
 
+/// Takes the page faults of the next `bytes` of reserved room, which would otherwise keep all other
+/// threads waiting.
+void touch_room(Buffer<std::byte>& buffer, std::size_t bytes) {
+  constexpr std::size_t page = 4096;
+  const std::size_t size = buffer.size();
+  buffer.resize(std::min(buffer.capacity(), size + bytes));
+  for (std::size_t i = size; i < buffer.size(); i += page) buffer[i] = {};
+  buffer.resize(size);
+}
+
 /// Notices a last row that sums up the others.
 class TotalsCheck {
  public:
@@ -56,7 +66,6 @@ class TableSource : public RowSource {
     form_ = read_form(file, stream_, options_);
     layout_ = form_.layout;
     next_line_ = form_.head_lines + 1;
-    if (layout_.width == 0) refuse_open_quote();
   }
 
   void select(std::vector<std::size_t> columns, std::vector<std::size_t> unused) override {
@@ -65,7 +74,7 @@ class TableSource : public RowSource {
 
   std::size_t read(std::size_t first, std::size_t limit, Rows& rows) override {
     while (piece_ == nullptr || first >= first_row_ + piece_->row_lines.size()) {
-      if (!next_piece()) return 0;
+      if (!next_piece(rows)) return 0;
     }
     const std::size_t skipped = first - first_row_;
     const std::size_t count = std::min(limit, piece_->row_lines.size() - skipped);
@@ -90,49 +99,42 @@ class TableSource : public RowSource {
     std::size_t size = 0;
   };
 
-  /// A file in which no row was found must be truly empty.
-  void refuse_open_quote() {
-    Buffer<char> text;
-    stream_.read(form_.dialect, text);
-    Record record;
-    for (RecordScanner scanner({text.data(), text.size()}, form_.dialect); !scanner.done();) {
-      scanner.read(record);
-      if (record.kind != Record::Kind::open_quote) continue;
-      file_.fail(fmt::format("line {}: a quote opens here and is not closed", record.line + 1));
-    }
-  }
-
   void fill(Wave& wave) {
     constexpr int pieces_a_thread = 16;
     wave.pieces.resize(std::min(pieces_a_thread * thread_count(), 256));
-    for (wave.size = 0; wave.size < wave.pieces.size() && !read_all_;) {
+    std::size_t bytes = 0;
+    for (wave.size = 0; wave.size < wave.pieces.size() && bytes < max_line_bytes && !read_all_;) {
       TablePiece& piece = wave.pieces[wave.size++];
       if (!stream_.read(form_.dialect, piece.text)) {
         piece.text.clear();
         piece.problem_line = 0;
-        piece.problem = fmt::format(" is longer than the limit of {} MiB, or opens a quote that is "
-                                    "not closed",
-                                    max_line_bytes >> 20);
+        piece.problem = fmt::format(
+            " is longer than the limit of {} MiB, or opens a quote that is "
+            "not closed",
+            max_line_bytes >> 20);
       }
+      bytes += piece.text.size();
       piece.ends_file = stream_.exhausted();
       read_all_ = piece.ends_file || !piece.problem.empty();
     }
   }
 
-  /// While the threads parse one wave, one of them first reads the next.
-  void next_wave() {
+  /// While the threads parse one wave, one reads the next and another prepares for the values.
+  void next_wave(Rows& rows) {
     if (piece_ == nullptr) fill(waiting_);
+    std::size_t last_rows = 0;
+    for (std::size_t i = 0; i < parsed_.size; ++i) last_rows += parsed_.pieces[i].row_lines.size();
     std::swap(parsed_, waiting_);
-    const std::size_t readers = read_all_ ? 0 : 1;
-    parallel_for(readers + parsed_.size, [&](std::size_t task, std::size_t /*thread*/) {
-      if (task < readers) return fill(waiting_);
-      parser_->parse(parsed_.pieces[task - readers]);
+    const std::size_t helpers = read_all_ ? 0 : 2;
+    parallel_for(helpers + parsed_.size, [&](std::size_t task, std::size_t /*thread*/) {
+      if (task >= helpers) return parser_->parse(parsed_.pieces[task - helpers]);
+      task == 0 ? fill(waiting_) : touch_room(rows.bytes, last_rows * rows.row_bytes());
     });
     next_ = 0;
   }
 
   /// A piece's problem is thrown only after its rows were read, since one of them may be worse.
-  bool next_piece() {
+  bool next_piece(Rows& rows) {
     if (piece_ != nullptr) {
       if (!piece_->problem.empty()) {
         file_.fail(fmt::format("line {}{}", first_line_ + piece_->problem_line, piece_->problem));
@@ -140,16 +142,17 @@ class TableSource : public RowSource {
       if (piece_->ends_file) return false;
       first_row_ += piece_->row_lines.size();
     }
-    if (next_ == parsed_.size) next_wave();
+    if (next_ == parsed_.size) next_wave(rows);
     piece_ = &parsed_.pieces[next_++];
     first_line_ = next_line_;
     next_line_ += piece_->lines;
     note_empty_rows();
     totals_.add(*piece_, first_line_);
     if (piece_->ends_file && piece_->problem.empty() && totals_.found()) {
-      file_.fail(fmt::format("line {} looks like a row of totals; delete it or start it with #, or "
-                             "if it is data, move it up",
-                             totals_.line));
+      file_.fail(
+          fmt::format("line {} looks like a row of totals; delete it or start it with #, or "
+                      "if it is data, move it up",
+                      totals_.line));
     }
     return true;
   }
@@ -163,10 +166,10 @@ class TableSource : public RowSource {
         first_line_ + piece_->row_lines.back() < empty_row_line_) {
       return;
     }
-    layout_.notes.push_back(fmt::format(
-        "{}: lines of bare separators, such as line {}, are not rows and get no label; "
-        "--write-table puts each label beside its row",
-        file_.name(), empty_row_line_));
+    layout_.notes.push_back(
+        fmt::format("{}: lines of bare separators, such as line {}, are not rows and get no label; "
+                    "--write-table puts each label beside its row",
+                    file_.name(), empty_row_line_));
     empty_row_line_ = SIZE_MAX;
   }
 

@@ -51,7 +51,8 @@ char find_separator(std::string_view text, bool comments, const TableOptions& op
   for (const char separator : {'\t', ';', '|', ',', ' '}) {
     if (text.find(separator) == std::string_view::npos && separator != ' ') continue;
     if (separator == ',' && commas_are_decimal) continue;
-    const Merit merit = merit_of(sample_rows(text, {separator, comments}, options, rows_to_try), separator);
+    const Merit merit =
+        merit_of(sample_rows(text, {separator, comments}, options, rows_to_try), separator);
     if (merit > best_merit) std::tie(best, best_merit) = std::pair(separator, merit);
   }
   return best;
@@ -68,7 +69,8 @@ bool rows_start_with_hash(std::string_view text) {
       if (tagged > 0) return false;
       ++others;
     }
-    tagged += record.kind == Record::Kind::comment && record.text.size() > 1 && record.text[1] != ' ';
+    tagged +=
+        record.kind == Record::Kind::comment && record.text.size() > 1 && record.text[1] != ' ';
   }
   return tagged > 1 && others < 2;
 }
@@ -87,7 +89,7 @@ std::size_t SampleRow::nonempty() const {
 std::vector<SampleRow> sample_rows(std::string_view text, Dialect dialect,
                                    const TableOptions& options, std::size_t most) {
   constexpr std::size_t most_cells_a_row = 100;
-  constexpr std::size_t least_rows = 8;
+
   std::vector<SampleRow> rows;
   std::size_t cells = 0;
   SampleRow row;
@@ -96,10 +98,13 @@ std::vector<SampleRow> sample_rows(std::string_view text, Dialect dialect,
     if (row.kind != Record::Kind::row) continue;
     rows.push_back(row);
     for (const Field& field : row.fields) {
-      rows.back().kinds.push_back(kind_of(field.text, options.missing_values));
+      // Our own headers write a name that looks like a number as '2019.
+      const bool guarded = rows.size() == 1 && field.text.starts_with('\'');
+      rows.back().kinds.push_back(guarded ? CellKind::word
+                                          : kind_of(field.text, options.missing_values));
     }
     cells += row.fields.size();
-    if (rows.size() >= least_rows && cells > most * most_cells_a_row) break;
+    if (rows.size() >= least_sample_rows && cells > most * most_cells_a_row) break;
   }
   return rows;
 }

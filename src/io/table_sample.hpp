@@ -13,6 +13,9 @@
 
 namespace kmeans {
 
+/// However wide they are.
+inline constexpr std::size_t least_sample_rows = 8;
+
 struct SampleRow : Record {
   /// One a field.
   std::vector<CellKind> kinds;

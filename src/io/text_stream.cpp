@@ -19,6 +19,13 @@ void assign(Buffer<char>& to, std::string_view text) {
   text.copy(to.data(), text.size());
 }
 
+/// A stray control character in a cell is harmless; UTF-16 and binary files are full of them.
+bool is_text(std::string_view bytes) {
+  const std::size_t controls =
+      std::count_if(bytes.begin(), bytes.end(), [](unsigned char c) { return c < '\t'; });
+  return controls <= 1 + bytes.size() / 64;
+}
+
 /// Up to the last line end. A CR at the very end may be half of one.
 std::string_view whole_lines(std::string_view text) {
   if (text.ends_with('\r')) text.remove_suffix(1);
@@ -94,22 +101,12 @@ void TextStream::append(Buffer<char>& text, std::size_t bytes) {
 }
 
 std::string_view TextStream::head() {
-  // Many lines if they are short, and a few even if they are long.
-  const auto enough = [&] {
-    const std::size_t lines = std::max(std::count(pending_.begin(), pending_.end(), '\n'),
-                                       std::count(pending_.begin(), pending_.end(), '\r'));
-    return lines >= (pending_.size() < 8 * piece_bytes ? 1000 : 8) ||
-           pending_.size() > max_line_bytes;
-  };
-  do {
-    append(pending_, std::max(piece_bytes, pending_.size()));
-    const std::string_view text = view(pending_);
-    if (text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff") ||
-        text.find('\0') != std::string_view::npos) {
-      file_.fail("is not ASCII-compatible text, nor a binary format that can be read; if it is "
-                 "UTF-16, save it as UTF-8 or run: iconv -f UTF-16 -t UTF-8");
-    }
-  } while (!ended_ && !enough());
+  append(pending_, std::max(piece_bytes, pending_.size()));
+  if (!is_text(view(pending_).substr(0, piece_bytes))) {
+    file_.fail(
+        "is not ASCII-compatible text, nor a binary format that can be read; if it is "
+        "UTF-16, save it as UTF-8 or run: iconv -f UTF-16 -t UTF-8");
+  }
   return whole_lines(view(pending_));
 }
 

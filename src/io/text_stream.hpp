@@ -19,8 +19,9 @@ class TextStream {
   explicit TextStream(const InputFile& file);
   ~TextStream();
 
-  /// The first lines, to learn the table's form from; it ends in a line end. Call it first.
+  /// The first lines, to learn the table's form from; it ends in a line end. Each call shows more.
   std::string_view head();
+  bool head_can_grow() const { return !ended_ && pending_.size() <= max_line_bytes; }
 
   /// Passes over this much of the head.
   void discard(std::size_t bytes);

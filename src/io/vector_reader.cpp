@@ -30,9 +30,10 @@ class VecsSource : public ArraySource {
     const std::size_t width = count_at(file, 0);
     stride_ = count_bytes + width * scalar.bytes;
     if (file.size() % stride_ != 0) {
-      file.fail(fmt::format("is truncated or of another format: {} bytes are not a whole number of "
-                            "rows of {} values; copy or write it again",
-                            file.size(), width));
+      file.fail(
+          fmt::format("is truncated or of another format: {} bytes are not a whole number of "
+                      "rows of {} values; copy or write it again",
+                      file.size(), width));
     }
     describe(file, scalar, file.size() / stride_, width);
   }
@@ -62,9 +63,10 @@ class BinSource : public ArraySource {
     const std::size_t width = count_at(file, count_bytes);
     const std::size_t held = file.size() - 2 * count_bytes;
     if (saturating_product(rows * width, scalar.bytes) != held) {
-      file.fail(fmt::format("is truncated or of another format: its header promises {} x {} "
-                            "values, but it holds {}; copy it again, or correct the header",
-                            rows, width, held / scalar.bytes));
+      file.fail(
+          fmt::format("is truncated or of another format: its header promises {} x {} "
+                      "values, but it holds {}; copy it again, or correct the header",
+                      rows, width, held / scalar.bytes));
     }
     describe(file, scalar, rows, width);
   }

@@ -16,8 +16,8 @@ WeightsFile::WeightsFile(const std::string& path)
     if (layout.content(c) == Content::numbers || layout.width == 1) numeric.push_back(c);
   }
   if (numeric.size() != 1) {
-    throw Error(fmt::format("{}: has {} numeric columns; a file of weights needs exactly one", name_,
-                            numeric.size()));
+    throw Error(fmt::format("{}: has {} numeric columns; a file of weights needs exactly one",
+                            name_, numeric.size()));
   }
   source_->select(numeric, {});
 }

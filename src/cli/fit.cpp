@@ -2,6 +2,7 @@
 
 #include "cli/clustering_options.hpp"
 #include "cli/generated.hpp"
+#include "cli/input_memory.hpp"
 #include "cli/monitor.hpp"
 #include "cli/results.hpp"
 #include "cli/row_sample.hpp"
@@ -157,6 +158,9 @@ class Fit : public Command {
 
   Batch load(Context& context, Monitor& monitor) {
     const Phase phase(monitor, "load");
+    if (generated()) {
+      check_memory(context, blobs_.rows, blobs_.dimensions, Element::float64, options_.load_plan());
+    }
     Loaded loaded = generated() ? load_blobs(context, blobs_, options_.input.io)
                                 : load_input(context, options_.input, options_.load_plan());
     if (!options_.start_file.empty()) {

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <optional>
 
+#include "io/table_columns.hpp"
+
 namespace kmeans {
 namespace {
 
@@ -12,17 +14,17 @@ using SampleRows = std::span<const SampleRow>;
 
 bool is_year(double value) { return value >= 1800 && value <= 2200; }
 
-/// The numbers of `row`, if they are all integers and each is above the one before.
-std::vector<double> rising_integers(const SampleRow& row) {
+/// The numbers of `row`, if each is above the one before.
+std::vector<double> rising_numbers(const SampleRow& row) {
   std::vector<double> values;
   for (std::size_t c = 0; c < row.fields.size(); ++c) {
     if (!row.is_number(c)) continue;
-    if (!is_integer(row.fields[c].text)) return {};
-    values.push_back(*parse_cell(row.fields[c].text, '.'));
+    const std::string_view text = row.fields[c].text;
+    const auto value = parse_cell(text, text.find(',') == std::string_view::npos ? '.' : ',');
+    if (!value || (!values.empty() && !(*value > values.back()))) return {};
+    values.push_back(*value);
   }
-  const bool rising =
-      std::adjacent_find(values.begin(), values.end(), std::greater_equal<>()) == values.end();
-  return rising ? values : std::vector<double>();
+  return values;
 }
 
 bool evenly_spaced(const std::vector<double>& values) {
@@ -31,6 +33,31 @@ bool evenly_spaced(const std::vector<double>& values) {
   }
   return !values.empty();
 }
+
+/// What stands below the numbers of a first row.
+struct Contrast {
+  bool top_is_integers = true;
+  std::size_t numbers = 0;
+  std::size_t fractions = 0;
+  bool years = false;
+  /// Some row has as many rising numbers.
+  bool rising = false;
+
+  Contrast(const SampleRow& top, SampleRows body, std::size_t top_numbers) {
+    for (const SampleRow& row : body) {
+      rising |= rising_numbers(row).size() >= top_numbers;
+      for (std::size_t c = 0; c < std::min(top.fields.size(), row.fields.size()); ++c) {
+        if (!top.is_number(c)) continue;
+        top_is_integers &= is_integer(top.fields[c].text);
+        if (!row.is_number(c)) continue;
+        const std::string_view text = row.fields[c].text;
+        ++numbers;
+        fractions += is_integer(text) ? 0 : 1;
+        years |= is_integer(text) && is_year(*parse_cell(text, '.'));
+      }
+    }
+  }
+};
 
 class HeaderFinder {
  public:
@@ -51,6 +78,7 @@ class HeaderFinder {
     }
     for (std::size_t c = 0; c < width_; ++c) {
       if (numbers[c] > 0 && 4 * numbers[c] >= words[c]) numeric_.push_back(c);
+      if (numbers[c] + words[c] > 0) used_.push_back(c);
     }
   }
 
@@ -102,8 +130,9 @@ class HeaderFinder {
   bool is_names(const SampleRow& row) const {
     if (!row.fits(width_)) return false;
     // An empty corner stands for the name of a row index.
-    const std::size_t cells = row.nonempty() + (row.fields[0].text.empty() ? 1 : 0);
-    return 2 * cells > width_ && words_over_numbers(row) > numbers_in_place(row);
+    const bool corner = row.fields[0].text.empty() && !used_.empty() && used_[0] == 0;
+    return 2 * (row.nonempty() + (corner ? 1 : 0)) > used_.size() &&
+           words_over_numbers(row) > numbers_in_place(row);
   }
 
   bool is_data(const SampleRow& row) const {
@@ -114,7 +143,7 @@ class HeaderFinder {
   bool is_flawed_data(const SampleRow& row) const {
     const std::size_t words = row.count(CellKind::word);
     if (!row.fits(width_)) return row.numbers() > words;
-    return words == 0 || (row.nonempty() > 1 && 2 * row.nonempty() >= width_) ||
+    return words == 0 || (row.nonempty() > 1 && 2 * row.nonempty() >= used_.size()) ||
            (words_over_numbers(row) == 0 && row.numbers() > 0);
   }
 
@@ -161,40 +190,32 @@ class HeaderFinder {
         one_split_column ? "; if the commas are decimal marks, add --decimal comma" : ""));
   }
 
-  /// Whether a first row with numbers in it is a header all the same, as with pandas' 0, 1, 2, or
-  /// with years.
+  /// Whether a first row with numbers in it is a header all the same, as with pandas' 0, 1, 2, with
+  /// years or with wavelengths.
   bool names_are_numbers(std::size_t row) const {
     const SampleRow& top = rows_[row];
-    const std::vector<double> values = rising_integers(top);
+    const std::vector<double> values = rising_numbers(top);
     const SampleRows body = rows_.subspan(row + 1);
     if (values.empty() || body.empty() || !top.fits(width_)) return false;
-    std::size_t numbers = 0;
-    std::size_t fractions = 0;
-    bool years_below = false;
-    bool steps_below = false;
-    for (const SampleRow& below : body) {
-      const std::vector<double> others = rising_integers(below);
-      steps_below |= others.size() >= values.size() && evenly_spaced(others);
-      for (std::size_t c = 0; c < std::min(width_, below.fields.size()); ++c) {
-        if (!top.is_number(c) || !below.is_number(c)) continue;
-        const std::string_view text = below.fields[c].text;
-        ++numbers;
-        fractions += !is_integer(text);
-        years_below |= is_integer(text) && is_year(*parse_cell(text, '.'));
-      }
-    }
-    const bool steps = evenly_spaced(values);
+    const Contrast below(top, body, values.size());
+    const bool steps = below.top_is_integers && evenly_spaced(values);
     const bool counts = steps && values[0] == 0 && values.back() + 1 == double(values.size());
-    const bool years = values.size() > 1 && is_year(values[0]) && is_year(values.back());
-    const bool plenty = numbers >= 20;
-    const bool corner = !top.is_number(0) && (top.fields[0].text.empty() || body[0].is_number(0));
-    if (corner && (counts || years) && values.size() + 1 == width_) return true;
-    if (years && !years_below) return true;
-    if (counts && values.size() > 1 && plenty && 2 * fractions >= numbers) return true;
+    const bool years =
+        below.top_is_integers && values.size() > 1 && is_year(values[0]) && is_year(values.back());
+    const bool plenty = below.numbers >= 20;
+    if (values.size() + 1 == width_ && !top.is_number(0)) {
+      const bool indexed = body[0].is_word(0) || counts_rows(body, 0);
+      if (top.fields[0].text.empty() ? indexed || counts : body[0].is_number(0) && counts)
+        return true;
+    }
+    if (years && (!below.years || (top.is_word(0) && body[0].is_number(0)))) return true;
+    if (counts && values.size() > 1 && plenty && 2 * below.fractions >= below.numbers) return true;
 
-    const bool stands_out = fractions == numbers && numbers > 0 &&
-                            (values.size() > 2 ? plenty || counts : plenty && counts);
-    if (stands_out || (steps && !steps_below && values.size() > (counts ? 2 : 4) && plenty)) {
+    const bool only_integers = below.top_is_integers && below.fractions == below.numbers &&
+                               (values.size() > 2 ? plenty || counts : plenty && counts);
+    // Eight numbers rise by chance once in 40,320 times.
+    const std::size_t least_rising = counts ? 4 : steps ? 5 : 8;
+    if (only_integers || (plenty && !below.rising && values.size() >= least_rising)) {
       file_.fail(
           fmt::format("line {} is unlike the rows below it and may hold the columns' names; "
                       "say which with --header yes or --header no",
@@ -208,7 +229,8 @@ class HeaderFinder {
   Dialect dialect_;
   const TableOptions& options_;
   std::size_t width_ = 0;
-  /// The columns that have numbers.
+  /// The columns that have anything, and those that have numbers.
+  std::vector<std::size_t> used_;
   std::vector<std::size_t> numeric_;
 };
 

@@ -92,6 +92,11 @@ TEST(Table, KeepsTheFirstRowWhenThereIsNoHeader) {
 TEST(Table, KnowsAHeaderOfNumbers) {
   EXPECT_THAT(Reading(",0,1\n0,5,6\n1,7,8\n").values, ElementsAre(5, 6, 7, 8));
   EXPECT_THAT(Reading("land,2019,2020\nPeru,5,6\nChad,7,8\n").names, ElementsAre("2019", "2020"));
+  EXPECT_THAT(Reading(",10,50\n0,5,6\n1,7,8\n").values, ElementsAre(5, 6, 7, 8));
+  EXPECT_THAT(
+      Reading("sample,1.5,2.1,3.2,4.5,5.1,6.6,7.1,8.2\n" + repeated("s,3.5,1,4,1,5,9,2,6\n", 3))
+          .error,
+      HasSubstr("--header yes"));
   const Reading pandas("0,1\n" + repeated("0.5,1.5\n", 10));
   EXPECT_EQ(pandas.values.size(), 20);
   EXPECT_THAT(pandas.notes, HasSubstr("--header no"));
@@ -119,7 +124,7 @@ TEST(Table, NamesThePlaceAndTheCauseOfWhatItRefuses) {
       {"1,?\n3,x\n5,6\n", "line 1, column 2", "--missing"},
       {"NA,NA\n3,4\n", "line 1, column 1", "--missing"},
       {"a\n1\n\"\"\n3\n", "line 3", "--missing"},
-      {"1,2.x,3\n4,5,6\n", "line 1, column 2", "not a number"},
+      {"1,2..5,3\n4,5,6\n", "line 1, column 2", "not a number"},
       {"a,b\n1,2\n3,4O\n", "line 3, column 2 (b)", "'4O'"},
       {"a,b\n1,n.d.\n2,n.d.\n3,n.d.\n4,5\n", "line 2, column 2", "--missing-value 'n.d.'"},
       {"a,b\n#N/A,2\n3,4\n", "line 2, column 1", "'#N/A'"},

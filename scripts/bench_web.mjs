@@ -7,7 +7,8 @@ import { createRequire } from "node:module";
 
 import { KMeans } from "../build-web/package/lib/index.js";
 
-const peer = createRequire(new URL("../src/web/", import.meta.url))("ml-kmeans");
+const tools = createRequire(new URL("../src/web/", import.meta.url));
+const peer = await import(tools.resolve("ml-kmeans"));
 
 function readNpy(path) {
   const file = readFileSync(path);

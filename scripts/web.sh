@@ -34,7 +34,7 @@ install_packages ${packages[@]+"${packages[@]}"}
 # Debian's Emscripten keeps its own modules here, where only Debian's Node looks by itself.
 export NODE_PATH=/usr/share/nodejs
 has make || export CMAKE_GENERATOR=Ninja
-[[ -e $web_build/package ]] || emcmake cmake -S "$root" -B "$web_build" --log-level=WARNING
+emcmake cmake -S "$root" -B "$web_build" >/dev/null
 cmake --build "$web_build"
 
 case $action in

@@ -9,7 +9,7 @@ set_target_properties(kmeans_wasm PROPERTIES
 # bundler has a file to find.
 target_link_options(kmeans_wasm PRIVATE
   --bind --no-entry -sMODULARIZE -sEXPORT_ES6 -sSINGLE_FILE -sENVIRONMENT=web -sFILESYSTEM=0
-  -sDYNAMIC_EXECUTION=0 -sALLOW_MEMORY_GROWTH)
+  -sDYNAMIC_EXECUTION=0 -sALLOW_MEMORY_GROWTH -sTOTAL_STACK=4MB)
 
 configure_file(package.json ${package}/package.json COPYONLY)
 configure_file(demo/index.html ${package}/index.html COPYONLY)

@@ -4,8 +4,10 @@
 #include <emscripten/val.h>
 #include <malloc.h>
 
+#include <algorithm>
 #include <new>
 #include <string>
+#include <utility>
 
 #include "core/rows.hpp"
 #include "image/quantize.hpp"
@@ -37,16 +39,19 @@ void copy_array(const val& array, T* into) {
   view_of(into, array["length"].as<std::size_t>()).template call<void>("set", array);
 }
 
-/// `count` as a size, if that many `item`-byte values can be addressed.
-std::size_t checked_size(const val& count, std::size_t item) {
-  if (count.as<double>() > static_cast<double>(PTRDIFF_MAX / item)) throw std::bad_alloc();
-  return count.as<std::size_t>();
+/// The rows and columns of `points`, if as many values of type `T` can be addressed.
+template <class T>
+std::pair<std::size_t, std::size_t> shape_of(const val& points) {
+  const auto values = points["values"]["length"].as<double>();
+  const auto dimension = points["dimension"].as<double>();
+  if (std::max(values, dimension) * sizeof(T) > PTRDIFF_MAX) throw std::bad_alloc();
+  return {static_cast<std::size_t>(values / dimension), static_cast<std::size_t>(dimension)};
 }
 
 template <class T>
 Rows rows_as(Element element, const val& points) {
-  const auto dimensions = points["dimension"].as<std::size_t>();
-  Rows rows(element, checked_size(points["values"]["length"], sizeof(T)) / dimensions, dimensions);
+  const auto [count, dimensions] = shape_of<T>(points);
+  Rows rows(element, count, dimensions);
   copy_array(points["values"], reinterpret_cast<T*>(rows.bytes.data()));
   return rows;
 }
@@ -62,8 +67,8 @@ Rows rows_of(const val& points) {
 }
 
 Matrix matrix_of(const val& points) {
-  const auto dimensions = points["dimension"].as<std::size_t>();
-  Matrix matrix(checked_size(points["values"]["length"], sizeof(double)) / dimensions, dimensions);
+  const auto [count, dimensions] = shape_of<double>(points);
+  Matrix matrix(count, dimensions);
   copy_array(points["values"], matrix.values.data());
   return matrix;
 }

@@ -81,6 +81,7 @@ const refusals = [
   [() => new KMeans(1).fit(column(1, 1e200)), /1e\+?100/],
   [() => new KMeans(1).fit(new Int8Array(2 ** 29), 1), /out of memory/],
   [() => new KMeans(1, 9, 0, "cosine", { start: [[1, 2]] }).fit(column(1, 2)), /2 columns/],
+  [() => new KMeans(1).fit(Float32Array.of(), 2 ** 30), /out of memory/],
   [() => new KMeans(1).predict([[1]]), /fit\(\) before predict/],
   [async () => (await fitted()).predict([[1]]), /points\[0\] has 1 values, not 2/],
   [async () => (await fitted()).predict(Float64Array.of(1, Infinity)), /row 1/],

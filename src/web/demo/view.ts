@@ -44,6 +44,7 @@ function stripe({ hex, share }: PaletteEntry): Node {
 export function showOriginal(file: File, { width, height, originalColors }: Outcome): void {
   showImage("original", file);
   element("pictures").style.setProperty("--aspect", `${width / height}`);
+  element("pictures").classList.toggle("small", Math.max(width, height) <= 320);
   element("name").textContent = file.name;
   element("original-facts").textContent = [
     `${width} × ${height}`,

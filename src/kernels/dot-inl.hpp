@@ -19,6 +19,9 @@ struct Dot {
   /// Some targets keep half of the products apart.
   Ints rest;
 
+  // GCC would compile an implicit constructor for the baseline target, which fails on Arm.
+  HWY_INLINE Dot() {}
+
   HWY_INLINE void clear() { sum = rest = hn::Zero(i32); }
 
   HWY_INLINE void add(Ints rows, Ints centroid) {

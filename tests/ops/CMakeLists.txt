@@ -12,3 +12,6 @@ if(KMEANS_WITH_MPI)
   kmeans_add_ops_test(hosts root)
   kmeans_add_ops_test(slurm root)
 endif()
+
+add_executable(cost_probe cost_probe.cpp)
+target_link_libraries(cost_probe PRIVATE kmeans_cluster)

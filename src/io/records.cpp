@@ -42,6 +42,8 @@ const char* RecordScanner::line_end() const {
 }
 
 bool RecordScanner::at_comment() const {
+  // MATLAB and Octave write comments with %, but in a CSV file that starts a name.
+  if (*at == '%') return dialect_.separator == ' ';
   if (*at != '#' || !dialect_.comments) return false;
   const std::string_view rest(at, end - at);
   const auto spreadsheet_errors = {"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!"};

@@ -39,6 +39,22 @@ void refuse_unless_empty(const InputFile& file, const TextStream& stream, std::s
                         max_line_bytes >> 20));
 }
 
+/// In "0 1:0.5 7:2", only the label would pass for a column of numbers.
+void refuse_libsvm(const InputFile& file, const SampleRow& row) {
+  bool unlike_times = false;
+  for (const Field& field : std::span(row.fields).subspan(1)) {
+    const std::string_view rest = field.text.substr(leading_digits(field.text));
+    if (!rest.starts_with(':') || !parse_cell(rest.substr(1), '.')) return;
+    unlike_times |= rest.size() != 3;
+  }
+  if (!unlike_times || !row.is_number(0)) return;
+  file.fail(fmt::format(
+      "is in LIBSVM's format, which cannot be read directly; convert it with: python -c "
+      "\"import numpy, sklearn.datasets as d; numpy.save('data.npy', "
+      "d.load_svmlight_file('{}')[0].toarray())\"",
+      file.name()));
+}
+
 /// How the numbers of the sample use points and commas.
 struct MarkUse {
   std::size_t sure_points = 0;
@@ -150,6 +166,7 @@ TableForm read_form(const InputFile& file, TextStream& stream, const TableOption
     refuse_unless_empty(file, stream, text, form.dialect);
     return form;
   }
+  refuse_libsvm(file, rows[0]);
   const TableHeader header = find_header(file, text, rows, form.dialect, options);
   if (header.width > max_dimensions) {
     file.fail(fmt::format("has more than the limit of {} columns; is the table transposed?",

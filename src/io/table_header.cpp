@@ -92,7 +92,9 @@ class HeaderFinder {
         return gap_after(row) ||
                (width_ == 1 && rows_[row].text.find(' ') != std::string_view::npos);
       };
-      while (first + 1 < rows_.size() && is_names(rows_[first + 1]) && is_title(first)) ++first;
+      for (std::size_t next = first + 1; next < rows_.size() && is_names(rows_[next]); ++next) {
+        if (is_title(next - 1)) first = next;
+      }
       return options_.header == false ? headless(first) : headed(first);
     }
     while (first > 0 && is_flawed_data(rows_[first - 1])) --first;
@@ -177,14 +179,15 @@ class HeaderFinder {
               data.fields[1].text[0] != '-');
     };
     const bool one_split_column =
-        dialect_.separator == ',' && width_ == 2 && !options_.separator &&
+        dialect_.separator == ',' && width_ == 2 && names.filled() == 1 && !options_.separator &&
         std::all_of(&names + 1, rows_.data() + rows_.size(), is_split_number);
     // A sentence has a space after its commas.
     const bool prose = names.text.find(", ") != std::string_view::npos &&
                        rows_[row + 1].text.find(", ") == std::string_view::npos;
     if (!one_split_column && (names.nonempty() < 2 || prose)) return;
     file_.fail(fmt::format(
-        "line {} has {} fields, but the header on line {} has {}; give each column a name, or if "
+        "line {} has {} fields, but the header on line {} has {}; give each column one name, or if "
+        " "
         "that line is a title, start it with #{}",
         rows_[row + 1].line + 1, width_, names.line + 1, names.filled(),
         one_split_column ? "; if the commas are decimal marks, add --decimal comma" : ""));

@@ -22,7 +22,7 @@ TableParser::TableParser(const TableForm& form, const TableOptions& options,
 [[gnu::flatten]] bool TableParser::parse_plain(RecordScanner& scanner, double* row) const {
   const fast_float::parse_options format(fast_float::chars_format::general, form_.decimal);
   scanner.skip_blanks();
-  if (*scanner.at == '#') return false;
+  if (*scanner.at == '#' || *scanner.at == '%') return false;
   for (std::size_t column = 0; column < slots_.size(); ++column) {
     if (column > 0 && !scanner.skip_separator()) return false;
     const int slot = slots_[column];
@@ -108,12 +108,14 @@ std::string TableParser::parse_record(const Record& record, double* row) const {
   if (!record.fits(width) && !remark) {
     const bool longer = record.filled() > width;
     const std::size_t fields = longer ? record.filled() : record.fields.size();
+    const bool commas = form_.dialect.separator == ',';
     return fmt::format(
-        " has {} field{}, but the table has {}; {}", fields, fields == 1 ? "" : "s", width,
-        longer && form_.dialect.separator == ','
-            ? "put quotes around a cell with a comma in it, and take thousands "
-              "separators out; for one column with decimal commas, add --decimal comma"
-            : "correct the line, or if it is not a row, start it with #");
+        " has {} field{}, but the table has {}; {}{}", fields, fields == 1 ? "" : "s", width,
+        longer && commas ? "quote any cell with a comma in it, and take thousands separators out"
+                         : "correct the line, or if it is not a row, start it with #",
+        commas && std::min(fields, width) == 1 && options_.decimal != ','
+            ? "; for one column with decimal commas, add --decimal comma"
+            : "");
   }
   for (std::size_t column = 0; column < width; ++column) {
     const std::string_view cell = record.fields[column].text;
@@ -134,7 +136,9 @@ std::string TableParser::parse_record(const Record& record, double* row) const {
 std::string TableParser::judge_comment(const Record& comment) const {
   // A first column of text may hold "#1 Dad" or "#ff0000".
   const std::string_view text = trim(comment.text);
-  if (form_.layout.contents[0] != Content::text || text.size() < 2 || text[1] == ' ') return "";
+  if (form_.layout.contents[0] != Content::text || text.size() < 2 || text[0] != '#' ||
+      text[1] == ' ')
+    return "";
   const std::string line = std::string(text) + '\n';
   Record record;
   RecordScanner(line, {form_.dialect.separator, false}).read(record);

@@ -20,6 +20,17 @@ struct Merit {
   auto operator<=>(const Merit&) const = default;
 };
 
+/// 1 234 counts, so that it is not read as two numbers where tabs separate the fields.
+bool has_only_numbers(const SampleRow& row) {
+  for (std::size_t c = 0; c < row.fields.size(); ++c) {
+    const std::string_view text = row.fields[c].text;
+    if (text.empty() || row.kinds[c] == CellKind::number) continue;
+    const bool spaced = text.find(' ') != std::string_view::npos;
+    if (!spaced || !(parse_grouped_cell(text, '.') || parse_grouped_cell(text, ','))) return false;
+  }
+  return true;
+}
+
 Merit merit_of(std::span<const SampleRow> rows, char separator) {
   const std::size_t usual = usual_fields(rows);
   Merit merit;
@@ -29,7 +40,7 @@ Merit merit_of(std::span<const SampleRow> rows, char separator) {
     if (row.fields.size() != usual) continue;
     ++merit.even_rows;
     merit.splits |= usual > 1 && row.numbers() > 0;
-    merit.rows_of_numbers += row.count(CellKind::number) == row.nonempty();
+    merit.rows_of_numbers += has_only_numbers(row);
     merit.numbers += row.count(CellKind::number);
   }
   if (!merit.splits) return {};

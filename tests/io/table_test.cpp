@@ -37,6 +37,8 @@ TEST(Table, ReadsTheSameHoweverItWasSaved) {
            "a,b\n\"1,5\",-2\n3,\"40,25\"\n5,6\n"s,
            "a\tb\n1,5\t\xe2\x88\x92"
            "2\n3\t40,25\n5\t6\n"s,
+           "Name,Value\nSite,North\n\na,b\n1.5,-2\n3,40.25\n5,6\n"s,
+           "% from Octave\na b\n1.5 -2\n% 1\n3 40.25\n5 6\n"s,
            "a|b\n1.5|-2\n3|40.25\n5|6\n"s,
            "  a    b\n  1.5  -2\n  3\t0.4025D+02  # late\n  5 6  \n"s,
            "a b\n1,5 -2\n3 40,25\n5 6\n"s,
@@ -157,6 +159,8 @@ TEST(Table, NamesThePlaceAndTheCauseOfWhatItRefuses) {
        "1\0,\0"
        "2\0\n\0"s,
        "", "UTF-16"},
+      {"1 234\t5\n2 000\t6\n", "line 1, column 1", "thousands"},
+      {"0 1:0.5 2:3\n1 1:0.2 2:4\n", "LIBSVM", "load_svmlight_file"},
       {"PAR1\x15\x04", "Parquet", "read_parquet"},
       {"\x1f\x8b\x08\0\0\0\0\0\0\x03\x33"s, "gzip", "truncated"},
   };

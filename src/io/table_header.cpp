@@ -134,7 +134,18 @@ class HeaderFinder {
     // An empty corner stands for the name of a row index.
     const bool corner = row.fields[0].text.empty() && !used_.empty() && used_[0] == 0;
     return 2 * (row.nonempty() + (corner ? 1 : 0)) > used_.size() &&
-           words_over_numbers(row) > numbers_in_place(row);
+           words_over_numbers(row) > numbers_in_place(row) && !recurs(row);
+  }
+
+  /// Whether one of its words is also a value in the rows of data, as in a first row with bad
+  /// numbers.
+  bool recurs(const SampleRow& row) const {
+    const auto has_same_text = [&](const SampleRow& other) {
+      return is_data(other) && std::any_of(used_.begin(), used_.end(), [&](std::size_t c) {
+               return row.is_word(c) && row.fields[c].text == other.fields[c].text;
+             });
+    };
+    return options_.header != true && std::count_if(rows_.begin(), rows_.end(), has_same_text) > 1;
   }
 
   bool is_data(const SampleRow& row) const {
@@ -163,8 +174,10 @@ class HeaderFinder {
       counts = counts && parse_cell(name.text, '.') == *first_count + double(i - row - 1);
       labelled = labelled && (name.quoted || rows_[i].is_word(0));
     }
-    // One word above two columns is as likely a title.
-    if (width_ == 2) return names.fields[0].quoted && rows_[row + 1].fields[0].quoted;
+    // But for R's quotes, it could be a title above two columns, or a number split at its comma.
+    if (width_ == 2 || dialect_.separator == ',') {
+      return names.fields[0].quoted && rows_[row + 1].fields[0].quoted;
+    }
     return labelled || (counts && rows_.size() > row + 2);
   }
 
@@ -187,7 +200,6 @@ class HeaderFinder {
     if (!one_split_column && (names.nonempty() < 2 || prose)) return;
     file_.fail(fmt::format(
         "line {} has {} fields, but the header on line {} has {}; give each column one name, or if "
-        " "
         "that line is a title, start it with #{}",
         rows_[row + 1].line + 1, width_, names.line + 1, names.filled(),
         one_split_column ? "; if the commas are decimal marks, add --decimal comma" : ""));

@@ -3,6 +3,7 @@
 #include <fast_float/fast_float.h>
 #include <fmt/format.h>
 
+#include <cmath>
 #include <limits>
 
 #include "io/cells.hpp"
@@ -151,6 +152,7 @@ std::string TableParser::judge_comment(const Record& comment) const {
 void TableParser::parse(TablePiece& piece) const {
   piece.row_lines.clear();
   piece.sums.assign(dimensions_, 0);
+  piece.squares.assign(dimensions_, 0);
   piece.empty_row_line.reset();
   // With a comma as both, a number would run on into the next field.
   const bool plain = form_.decimal != form_.dialect.separator;
@@ -175,7 +177,11 @@ void TableParser::parse(TablePiece& piece) const {
       if (comment || !piece.problem.empty()) continue;
     }
     piece.row_lines.push_back(start.line);
-    for (std::size_t i = 0; i < dimensions_; ++i) piece.sums[i] += row[i] == row[i] ? row[i] : 0;
+    for (std::size_t i = 0; i < dimensions_; ++i) {
+      const double value = std::isnan(row[i]) ? 0 : row[i];
+      piece.sums[i] += value;
+      piece.squares[i] += value * value;
+    }
     last_row = start;
   }
   piece.lines = scanner.line;

@@ -23,8 +23,9 @@ struct TablePiece {
   Buffer<double> values;
   std::vector<std::uint32_t> row_lines;
   std::size_t lines = 0;
-  /// Of each column's values.
+  /// Of each column's values, and of their squares.
   std::vector<double> sums;
+  std::vector<double> squares;
   bool last_row_says_total = false;
   /// The first line of nothing but separators.
   std::optional<std::size_t> empty_row_line;

@@ -29,7 +29,11 @@ class TotalsCheck {
     if (piece.row_lines.empty()) return;
     const std::size_t dimensions = piece.sums.size();
     sums_.resize(dimensions);
-    for (std::size_t i = 0; i < dimensions; ++i) sums_[i] += piece.sums[i];
+    squares_.resize(dimensions);
+    for (std::size_t i = 0; i < dimensions; ++i) {
+      sums_[i] += piece.sums[i];
+      squares_[i] += piece.squares[i];
+    }
     rows_ += piece.row_lines.size();
     const double* const last = &piece.values[(piece.row_lines.size() - 1) * dimensions];
     last_.assign(last, last + dimensions);
@@ -43,7 +47,8 @@ class TotalsCheck {
     for (std::size_t i = 0; i < last_.size(); ++i) {
       if (last_[i] == 0 || std::isnan(last_[i])) continue;
       // Totals are often rounded.
-      ++(std::abs(sums_[i] - 2 * last_[i]) <= 1e-5 * std::abs(last_[i]) ? summed : others);
+      const bool is_sum = std::abs(sums_[i] - 2 * last_[i]) <= 1e-5 * std::abs(last_[i]);
+      ++(is_sum && !has_few_terms(i) ? summed : others);
     }
     // Among a few small numbers it happens by chance, as in 0, 1, 10, 11.
     const std::size_t least_rows = summed > 1 ? 6 : 20;
@@ -53,7 +58,16 @@ class TotalsCheck {
   std::size_t line = 0;
 
  private:
+  /// A lone duplicate among zeros is the sum of the rest, as is the last of a doubling series.
+  bool has_few_terms(std::size_t i) const {
+    // How many equal terms would give the same sum and sum of squares.
+    const double terms = last_[i] * last_[i] / (squares_[i] - last_[i] * last_[i]);
+    const bool whole = last_[i] == std::round(last_[i]);
+    return terms < 3.5 && (whole || (terms > 0.5 && std::abs(terms - std::round(terms)) < 1e-3));
+  }
+
   std::vector<double> sums_;
+  std::vector<double> squares_;
   std::vector<double> last_;
   std::size_t rows_ = 0;
   bool labelled_ = false;

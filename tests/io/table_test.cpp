@@ -161,6 +161,8 @@ TEST(Table, NamesThePlaceAndTheCauseOfWhatItRefuses) {
        "", "UTF-16"},
       {"1 234\t5\n2 000\t6\n", "line 1, column 1", "thousands"},
       {"0 1:0.5 2:3\n1 1:0.2 2:4\n", "LIBSVM", "load_svmlight_file"},
+      {"n,v\nbob,1,5\nann,2,5\n", "line 2 has 3 fields", "header on line 1"},
+      {"cat,n.d.\ncat,2\ncat,3\n", "line 1, column 2", "not a number"},
       {"PAR1\x15\x04", "Parquet", "read_parquet"},
       {"\x1f\x8b\x08\0\0\0\0\0\0\x03\x33"s, "gzip", "truncated"},
   };
@@ -186,6 +188,13 @@ TEST(Table, WhatFollowsTheFirstLinesIsReadRightToo) {
   EXPECT_EQ(Reading(repeated("1;2\n", 3000) + "1;2,5\n").values.back(), 2.5);
   EXPECT_THAT(Reading(repeated("# a long preamble\n", 20000) + "a;b\n1,5;2\n").values,
               ElementsAre(1.5, 2));
+}
+
+TEST(Table, ALastRowThatIsASumByChanceIsData) {
+  EXPECT_EQ(Reading(repeated("0,0\n", 30) + "1.5,1\n1.5,1\n").error, "");
+  std::string doubling;
+  for (int i = 0; i < 50; ++i) doubling += fmt::format("{}\n", std::ldexp(1, i));
+  EXPECT_EQ(Reading(doubling).error, "");
 }
 
 TEST(Table, SaysWhatItPassedOver) {

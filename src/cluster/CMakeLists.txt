@@ -7,6 +7,7 @@ add_library(kmeans_cluster STATIC
   lloyd.cpp
   matching.cpp
   moments.cpp
+  pass.cpp
   picks.cpp
   points.cpp
   predictor.cpp

@@ -48,6 +48,7 @@ void Filter::code_rows(std::size_t clusters) {
   const bool bytes = worthwhile && !bytes_failed_ && kernels::fast_bytes();
   if (rows_.words != 0 && rows_.bytes == bytes) return;
   rows_.reset(points_.count(), points_.dimensions(), bytes);
+  touch_pages(rows_.records.data(), rows_.records.size() * sizeof(std::int32_t));
   points_.scan([&](std::size_t first, const Block& block, std::size_t) {
     kernels::encode(frame_, block, rows_, first);
   });
@@ -58,7 +59,7 @@ void Filter::review(const Work& work) {
   bytes_failed_ |= rows_.bytes && work.measured * pairs_saved_per_distance > work.scored;
 }
 
-const Drift* Filter::set_centroids(const Matrix& centroids) {
+std::vector<float> Filter::set_centroids(const Matrix& centroids) {
   const std::size_t count = centroids.count();
   const std::size_t dimensions = centroids.dimensions;
   code_rows(count);
@@ -70,8 +71,8 @@ const Drift* Filter::set_centroids(const Matrix& centroids) {
   }
   const bool recode = !same_count || coded_.codes.bytes != rows_.bytes;
   if (recode) coded_.codes.reset(count, dimensions, rows_.bytes);
-  coded_.count = drift_.count = count;
-  drift_.moves.assign(round_up(count, sweep_lanes), 0);
+  coded_.count = count;
+  std::vector<float> moves(same_count ? count : 0, 0);
 
   parallel_ranges(count, divide_up(1 << 14, points_.width()), [&](Range some, std::size_t) {
     bool moved = false;
@@ -79,21 +80,13 @@ const Drift* Filter::set_centroids(const Matrix& centroids) {
       const std::span<double> old(centroids_[c], dimensions);
       if (std::equal(old.begin(), old.end(), centroids[c].begin())) continue;
       moved = true;
-      if (same_count) drift_.moves[c] = upper_bound(points_.space().distance(old, centroids[c]));
+      if (same_count) moves[c] = upper_bound(points_.space().distance(old, centroids[c]));
       std::copy(centroids[c].begin(), centroids[c].end(), old.begin());
     }
     if (moved || recode) kernels::encode(frame_, centroids_.block(some), coded_.codes, some.begin);
   });
   kernels::tabulate(coded_);
-  if (!same_count) return nullptr;
-
-  const auto moves = std::span(drift_.moves).first(count);
-  drift_.fastest = static_cast<Label>(std::max_element(moves.begin(), moves.end()) - moves.begin());
-  drift_.runner_up = 0;
-  for (const Label c : all_) {
-    if (c != drift_.fastest) drift_.runner_up = std::max(drift_.runner_up, moves[c]);
-  }
-  return &drift_;
+  return moves;
 }
 
 }  // namespace kmeans

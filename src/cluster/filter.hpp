@@ -13,8 +13,16 @@ namespace kmeans {
 /// Work done by a search, in pairs of a row and a centroid.
 struct Work {
   double scored = 0;
+  /// What would have been scored, had those rows seen all centroids.
+  double unpruned = 0;
   /// Canonical distances, and what else the filter's doubt cost, in the same coin.
   double measured = 0;
+
+  void operator+=(const Work& other) {
+    scored += other.scored;
+    unpruned += other.unpruned;
+    measured += other.measured;
+  }
 };
 
 /// The integer codes of one rank's points and of the current centroids, in a common frame.
@@ -22,9 +30,9 @@ class Filter {
  public:
   explicit Filter(const Points& points);
 
-  /// Codes `centroids`, and the points too if that is due. Returns how far each has moved, or
-  /// null if their number has changed.
-  const Drift* set_centroids(const Matrix& centroids);
+  /// Codes `centroids`, and the points too if that is due. Returns an upper bound on how far each
+  /// has moved, or nothing if their number has changed.
+  std::vector<float> set_centroids(const Matrix& centroids);
 
   /// Gives up int8 for good if its doubt cost more than its speed saved.
   void review(const Work& work);
@@ -57,7 +65,6 @@ class Filter {
   PaddedRows centroids_;
   CodedCentroids coded_;
   std::vector<Label> all_;
-  Drift drift_;
 };
 
 }  // namespace kmeans

@@ -5,175 +5,85 @@
 #include <utility>
 
 namespace kmeans {
-namespace {
-
-/// The rows from the start of each tile of `ids` to their end.
-template <class Visit>
-void for_each_tile(std::span<const RowId> ids, Visit visit) {
-  for (std::size_t i = 0; i < ids.size(); i += tile_rows) visit(ids.subspan(i));
-}
-
-}  // namespace
 
 FilteredSearch::FilteredSearch(const Points& points, bool prune)
     : points_(points),
       prune_(prune),
       filter_(points),
-      searches_(thread_count(), TileSearch(filter_)) {
+      passes_(thread_count(), Pass(filter_, bounds_)) {
   const std::size_t padded = round_up(points.count(), sweep_lanes);
   bounds_.labels.resize(padded);
   bounds_.upper.resize(padded);
   bounds_.lower.resize(padded);
-  survivors_.resize(padded);
   for (std::size_t i = points.count(); i < padded; ++i) {
     bounds_.labels[i] = 0;
     bounds_.upper[i] = bounds_.lower[i] = 0;
   }
 }
 
+std::size_t FilteredSearch::row_cost() const {
+  return 256 + filter_.centroids().count() * (filter_.rows().words + 4);
+}
+
 std::span<const Label> FilteredSearch::assign(const Matrix& centroids) {
-  const Drift* drift = filter_.set_centroids(centroids);
-  const std::vector<Slice> slices = plan(prune_ && bounds_are_current_ ? drift : nullptr);
-  parallel_for(slices.size(), [&](std::size_t s, std::size_t thread) {
-    if (slices[s].sorted) {
-      visit_nearby(slices[s].ids, searches_[thread]);
+  const std::size_t rows = points_.count();
+  const std::size_t clusters = centroids.count();
+  const std::vector<float> moves = filter_.set_centroids(centroids);
+  const bool bounded = prune_ && bounds_are_current_ && !moves.empty();
+  // Sorting or sifting rows pays only if they are costly to score.
+  const bool costly = bounded && row_cost() >= 2048 && clusters >= 16;
+  const Drift drift = bounded ? Drift(moves, costly ? clusters / 4 : 0) : Drift();
+  const std::vector<RowId> order = costly && pause_ == 0 ? order_by_norm() : std::vector<RowId>();
+
+  // A task takes stripes from all over the rows, so that tasks are alike even if rows are sorted.
+  // It is long enough to be worth a thread and, to search nearby, to have many rows of each label.
+  const std::size_t threads = passes_.size();
+  const std::size_t wanted = order.empty() ? std::min<std::size_t>(rows / (16 * threads), 1 << 14)
+                                           : std::min(rows / threads, 256 * clusters);
+  const std::size_t length = std::max({wanted, tile_rows, (1 << 19) / row_cost()});
+  const std::size_t stripe = round_up(std::min<std::size_t>(length / 4, 2048), tile_rows);
+  const std::size_t tasks =
+      rows / length < threads ? divide_up(rows, length) : round_up(rows / length, threads);
+  parallel_for(tasks, [&](std::size_t task, std::size_t thread) {
+    Pass& pass = passes_[thread];
+    for (std::size_t first = task * stripe; first < rows; first += tasks * stripe) {
+      pass.queue({first, std::min(rows, first + stripe)}, bounded ? &drift : nullptr);
+    }
+    if (!drift.movers.empty()) pass.check_movers(drift.movers);
+    // Finding a centroid's neighbours costs as much as a row, so several rows must share them.
+    if (!order.empty() && pass.queued() >= 4 * clusters) {
+      pass.search_nearby(order);
     } else {
-      visit_all(slices[s].ids, searches_[thread]);
+      pass.search_all();
     }
   });
   bounds_are_current_ = true;
-  review(slices);
-  return {bounds_.labels.data(), points_.count()};
+  review(!order.empty());
+  return {bounds_.labels.data(), rows};
 }
 
-/// Picks the rows to visit: all of them, or those whose bounds do not survive `drift`.
-std::vector<FilteredSearch::Slice> FilteredSearch::plan(const Drift* drift) {
-  const std::size_t clusters = filter_.centroids().count();
-  const std::size_t row_cost = 64 + clusters * (filter_.rows().words + 4);  // in 1/32 cycles
-  const bool may_sort =
-      drift != nullptr && row_cost >= 2048 && clusters >= 16 && sorting_pause_ == 0;
-  if (may_sort) sorted_.resize(survivors_.size());
-
-  const std::size_t threads = thread_count();
-  const std::size_t grain =
-      round_up(std::max<std::size_t>(divide_up(points_.count(), threads), 1 << 12), tile_rows);
-  std::vector<Slice> parts(divide_up(points_.count(), grain));
-  parallel_ranges(points_.count(), grain, [&](Range rows, std::size_t) {
-    std::span<RowId> ids(&survivors_[rows.begin], rows.size());
-    if (drift == nullptr) {
-      std::iota(ids.begin(), ids.end(), static_cast<RowId>(rows.begin));
-    } else {
-      ids = ids.first(kernels::loosen(bounds_, *drift, rows, ids.data()));
-    }
-    // Finding a centroid's neighbours costs as much as a row, so several rows must share them.
-    const bool sort = may_sort && ids.size() >= 4 * clusters;
-    if (sort) sort_by_label(ids, &sorted_[rows.begin]);
-    parts[rows.begin / grain] = {{sort ? &sorted_[rows.begin] : ids.data(), ids.size()}, sort};
-  });
-
-  // Enough slices to even out the threads, each worth waking one for.
-  std::vector<Slice> slices;
-  for (const auto& [ids, sorted] : parts) {
-    const std::size_t even = std::min(ids.size() / (sorted ? 4 : 8), tile_rows * tile_rows);
-    const std::size_t length = round_up(std::max(even, divide_up(1 << 19, row_cost)), tile_rows);
-    for (std::size_t i = 0; i < ids.size(); i += length) {
-      slices.push_back({ids.subspan(i, std::min(length, ids.size() - i)), sorted});
-    }
-  }
-  return slices;
-}
-
-void FilteredSearch::sort_by_label(std::span<RowId> ids, RowId* out) const {
-  std::vector<RowId> starts(filter_.centroids().count() + 1, 0);
-  for (const RowId row : ids) ++starts[bounds_.labels[row] + 1];
-  std::partial_sum(starts.begin(), starts.end(), starts.begin());
-  for (const RowId row : ids) out[starts[bounds_.labels[row]]++] = row;
-}
-
-void FilteredSearch::visit_all(std::span<const RowId> ids, TileSearch& search) {
-  for_each_tile(ids, [&](std::span<const RowId> rest) {
-    const Tile& tile = search.nearest(rest, filter_.all_centroids());
-    for (std::size_t i = 0; i < std::min(rest.size(), tile_rows); ++i) {
-      const RowId row = rest[i];
-      bounds_.labels[row] = tile.nearest[i];
-      bounds_.upper[row] = tile.upper[i];
-      bounds_.lower[row] = tile.lower[i];
-    }
-  });
-}
-
-/// A row within u of its last centroid a is further than u from any centroid c with |a - c| > 2u,
-/// since |row - c| >= |a - c| - u. So a tile need only see the neighbours of its rows' centroids.
-void FilteredSearch::visit_nearby(std::span<const RowId> ids, TileSearch& search) {
-  std::vector<Label> listed(filter_.centroids().count());
-  std::vector<std::uint8_t> anchor_of(std::min(ids.size(), tile_rows * tile_rows));
-  while (!ids.empty()) {
-    // Each run of one label within a tile gets an anchor. Take the tiles that 64 anchors cover.
-    PerLane<RowId> anchors;
-    PerLane<float> reach{};
-    std::size_t count = 0;
-    std::size_t covered = 0;
-    for (std::size_t i = 0; i < ids.size(); ++i) {
-      const auto label = static_cast<RowId>(bounds_.labels[ids[i]]);
-      if (i % tile_rows == 0 || label != anchors[count - 1]) {
-        if (count == tile_rows) break;
-        anchors[count++] = label;
-      }
-      anchor_of[i] = static_cast<std::uint8_t>(count - 1);
-      reach[count - 1] = std::max(reach[count - 1], 2 * round_outward * bounds_.upper[ids[i]]);
-      if ((i + 1) % tile_rows == 0 || i + 1 == ids.size()) covered = i + 1;
-    }
-    PerLane<float> beyond;
-    const std::span<const Candidate> neighbours =
-        search.around({anchors.data(), count}, reach, beyond);
-
-    for (std::size_t first = 0; first < covered; first += tile_rows) {
-      const std::size_t end = std::min(covered, first + tile_rows);
-      const LaneSet mine = (LaneSet{2} << anchor_of[end - 1]) - (LaneSet{1} << anchor_of[first]);
-      std::size_t length = 0;
-      for (const Candidate& neighbour : neighbours) {
-        listed[length] = neighbour.centroid;
-        length += (neighbour.lanes & mine) != 0;
-      }
-      const Tile& tile = search.nearest(ids.subspan(first), {listed.data(), length});
-      for (std::size_t i = first; i < end; ++i) {
-        const RowId row = ids[i];
-        const std::size_t lane = i - first;
-        const bool stays = tile.nearest[lane] == bounds_.labels[row];
-        const float to_anchor = stays ? tile.upper[lane] : bounds_.upper[row];
-        const float unlisted = (beyond[anchor_of[i]] - to_anchor) * round_inward;
-        bounds_.labels[row] = tile.nearest[lane];
-        bounds_.upper[row] = tile.upper[lane];
-        bounds_.lower[row] = std::min(tile.lower[lane], unlisted);
-      }
-    }
-    ids = ids.subspan(covered);
-  }
+/// Each centroid's place by distance from the frame's origin. Close centroids have close places.
+std::vector<RowId> FilteredSearch::order_by_norm() const {
+  const Buffer<float>& squares = filter_.coded_centroids().squares;
+  std::vector<Label> sorted(filter_.all_centroids().begin(), filter_.all_centroids().end());
+  std::sort(sorted.begin(), sorted.end(),
+            [&](Label a, Label b) { return squares[a] < squares[b]; });
+  std::vector<RowId> places(sorted.size());
+  for (RowId place = 0; place < sorted.size(); ++place) places[sorted[place]] = place;
+  return places;
 }
 
 /// Learns from the work of a pass which shortcuts pay.
-void FilteredSearch::review(const std::vector<Slice>& slices) {
+void FilteredSearch::review(bool tried_nearby) {
   Work work;
-  for (TileSearch& search : searches_) {
-    work.scored += search.work.scored;
-    work.measured += search.work.measured;
-    search.work = {};
-  }
+  for (Pass& pass : passes_) work += std::exchange(pass.search.work, {});
   filter_.review(work);
-
-  double unpruned = 0;
-  bool sorted = false;
-  for (const Slice& slice : slices) {
-    unpruned +=
-        static_cast<double>(round_up(slice.ids.size(), tile_rows) * filter_.centroids().count());
-    sorted |= slice.sorted;
-  }
-  if (!sorted) {
-    sorting_pause_ = std::max(0, sorting_pause_ - 1);
-  } else if (work.scored > 0.8 * unpruned) {
-    sorting_pause_ = std::exchange(sorting_interval_, std::min(4 * sorting_interval_, 64));
+  if (!tried_nearby) {
+    pause_ = std::max(0, pause_ - 1);
+  } else if (work.scored > 0.8 * work.unpruned) {
+    pause_ = std::exchange(interval_, std::min(4 * interval_, 64));
   } else {
-    sorting_interval_ = 1;
+    interval_ = 1;
   }
 }
 
@@ -187,7 +97,7 @@ std::vector<Label> FilteredSearch::neighbours(const Matrix& centroids) {
     PerLane<Label> selves;
     std::iota(ids.begin(), ids.end(), static_cast<RowId>(rows.begin));
     std::iota(selves.begin(), selves.end(), static_cast<Label>(rows.begin));
-    const Tile& tile = searches_[thread].nearest({ids.data(), rows.size()}, all, &selves);
+    const Tile& tile = passes_[thread].search.nearest({ids.data(), rows.size()}, all, &selves);
     std::copy_n(tile.nearest.begin(), rows.size(), &others[rows.begin]);
   });
   return others;
@@ -214,12 +124,13 @@ void FilteredSearch::closer(const Matrix& centroids, std::span<const double> dis
                             const HitVisitor& visit) {
   filter_.set_centroids(centroids);
   bounds_are_current_ = false;
-  const std::vector<Slice> slices = plan(nullptr);
-  parallel_for(slices.size(), [&](std::size_t s, std::size_t thread) {
-    for_each_tile(slices[s].ids, [&](std::span<const RowId> rest) {
-      visit(searches_[thread].closer(rest, distances), thread);
+  parallel_ranges(points_.count(), 2048, [&](Range rows, std::size_t thread) {
+    std::vector<RowId> all(rows.size());
+    std::iota(all.begin(), all.end(), static_cast<RowId>(rows.begin));
+    for_each_tile(all, [&](std::span<const RowId> ids, std::size_t) {
+      visit(passes_[thread].search.closer(ids, distances), thread);
     });
-    searches_[thread].work = {};
+    passes_[thread].search.work = {};
   });
 }
 

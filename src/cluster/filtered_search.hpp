@@ -3,8 +3,8 @@
 #include <vector>
 
 #include "cluster/filter.hpp"
+#include "cluster/pass.hpp"
 #include "cluster/search.hpp"
-#include "cluster/tile_search.hpp"
 
 namespace kmeans {
 
@@ -22,30 +22,21 @@ class FilteredSearch final : public Search {
               const HitVisitor& visit) override;
 
  private:
-  /// Rows to visit, for one thread at a time. If `sorted`, rows of one label are together.
-  struct Slice {
-    std::span<const RowId> ids;
-    bool sorted;
-  };
-
-  std::vector<Slice> plan(const Drift* drift);
-  void sort_by_label(std::span<RowId> ids, RowId* out) const;
-  void visit_all(std::span<const RowId> ids, TileSearch& search);
-  void visit_nearby(std::span<const RowId> ids, TileSearch& search);
-  void review(const std::vector<Slice>& slices);
+  /// Scoring one row against all centroids, in 32nds of a cycle or so.
+  std::size_t row_cost() const;
+  std::vector<RowId> order_by_norm() const;
+  void review(bool tried_nearby);
 
   const Points& points_;
   bool prune_;
   Filter filter_;
-  std::vector<TileSearch> searches_;  ///< one a thread
   Bounds bounds_;
   /// The bounds are those for the centroids that the filter holds.
   bool bounds_are_current_ = false;
-  Buffer<RowId> survivors_;
-  Buffer<RowId> sorted_;
-  /// While sorting does not pay, it is tried at doubling intervals.
-  int sorting_pause_ = 0;
-  int sorting_interval_ = 1;
+  std::vector<Pass> passes_;  ///< one a thread
+  /// While searching nearby does not pay, it is tried at growing intervals.
+  int pause_ = 0;
+  int interval_ = 1;
 };
 
 }  // namespace kmeans

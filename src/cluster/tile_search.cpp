@@ -24,6 +24,7 @@ const Tile& TileSearch::nearest(std::span<const RowId> ids, std::span<const Labe
   const LaneSet open =
       kernels::score(filter_.rows(), ids, filter_.coded_centroids(), listed, excluded, tile_);
   work.scored += static_cast<double>(listed.size() * tile_rows);
+  work.unpruned += static_cast<double>(filter_.all_centroids().size() * tile_rows);
   if (open == 0) return tile_;
 
   find_candidates(ids, listed, open, tile_.upper);
@@ -51,6 +52,15 @@ const Tile& TileSearch::nearest(std::span<const RowId> ids, std::span<const Labe
     tile_.lower[lane] = std::min(beyond_[lane], filter_.lower_bound(second[place]));
   }
   return tile_;
+}
+
+const PerLane<float>& TileSearch::least_distances(std::span<const RowId> ids,
+                                                  std::span<const Label> listed,
+                                                  const PerLane<Label>& own) {
+  kernels::score(filter_.rows(), ids, filter_.coded_centroids(), listed, &own, tile_);
+  for (std::size_t i = 0; i < tile_rows; ++i)
+    beyond_[i] = std::sqrt(std::max(0.0F, tile_.least_square[i]));
+  return beyond_;
 }
 
 std::span<const Hit> TileSearch::closer(std::span<const RowId> ids,

@@ -8,6 +8,14 @@
 
 namespace kmeans {
 
+/// Calls `visit(ids, count)` for each tile of `all`: `ids` run from its start to the end of `all`.
+template <class Visit>
+void for_each_tile(std::span<const RowId> all, Visit visit) {
+  for (std::size_t i = 0; i < all.size(); i += tile_rows) {
+    visit(all.subspan(i), std::min(all.size() - i, tile_rows));
+  }
+}
+
 /// One thread's exact search, a tile of rows at a time: the filter first, and then canonical
 /// distances for what it leaves open. `ids` are the tile's rows, and may run on into later tiles.
 class TileSearch {
@@ -18,6 +26,10 @@ class TileSearch {
   /// see its centroid in `excluded`, if that is given.
   const Tile& nearest(std::span<const RowId> ids, std::span<const Label> listed,
                       const PerLane<Label>* excluded = nullptr);
+
+  /// A lower bound on each row's distance to the `listed` centroids but for its `own`.
+  const PerLane<float>& least_distances(std::span<const RowId> ids, std::span<const Label> listed,
+                                        const PerLane<Label>& own);
 
   /// The rows and centroids that are nearer than the row's entry in `distances`.
   std::span<const Hit> closer(std::span<const RowId> ids, std::span<const double> distances);

@@ -11,6 +11,8 @@ namespace {
 
 constexpr Label no_cluster = -1;
 constexpr std::size_t signal_count = sizeof(Signals) / sizeof(std::int64_t);
+/// A thread's share of the rows whose moves are listed at a time.
+constexpr std::size_t wave_rows = 1 << 16;
 constexpr std::size_t max_copy_bytes = std::size_t{32} << 20;
 
 /// Adds `from` to `to`, and clears it.
@@ -29,8 +31,8 @@ Totals::Totals(const Dataset& data, std::size_t clusters)
   together(data.ranks, [&] {
     const std::size_t padded = round_up(data.points.count(), sweep_lanes);
     counted_.assign(padded, no_cluster);
-    moved_.resize(padded);
-    left_.resize(padded);
+    moved_.resize(std::min(padded, wave_rows * thread_count()));
+    left_.resize(moved_.size());
     changes_.emplace_back(clusters * record_ + signal_count, 0);
     totals_.assign(clusters * record_, 0);
     turnover_.resize(clusters);
@@ -38,16 +40,30 @@ Totals::Totals(const Dataset& data, std::size_t clusters)
 }
 
 void Totals::collect(std::span<const Label> labels) {
-  const bool serial = data_.algorithm == Algorithm::reference;
-  const std::size_t threads = serial ? 1 : thread_count();
-  const std::size_t grain =
-      round_up(std::max<std::size_t>(labels.size() / (16 * threads), 1024), sweep_lanes);
-  std::vector<Moves> chunks(divide_up(labels.size(), grain));
-  parallel_ranges(chunks.size(), divide_up(1 << 15, grain), [&](Range some, std::size_t) {
+  std::size_t copies = 1;
+  for (std::size_t first = 0; first < labels.size(); first += moved_.size()) {
+    copies =
+        std::max(copies, collect(labels, {first, std::min(labels.size(), first + moved_.size())}));
+  }
+  if (copies == 1) return;
+  parallel_ranges(totals_.size(), 1 << 14, [&](Range some, std::size_t) {
+    for (std::size_t copy = 1; copy < copies; ++copy) {
+      pour(&changes_[copy][some.begin], &changes_[0][some.begin], some.size());
+    }
+  });
+}
+
+/// Collects one wave of rows, and returns how many copies of the changes it has used.
+std::size_t Totals::collect(std::span<const Label> labels, Range wave) {
+  const std::size_t threads = data_.algorithm == Algorithm::reference ? 1 : thread_count();
+  constexpr std::size_t grain = 1 << 12;
+  std::vector<Moves> chunks(divide_up(wave.size(), grain));
+  parallel_ranges(chunks.size(), 4, [&](Range some, std::size_t) {
     for (std::size_t i = some.begin; i < some.end; ++i) {
-      const Range rows{i * grain, std::min(labels.size(), (i + 1) * grain)};
-      chunks[i] = {rows.begin, kernels::catch_up(counted_.data(), labels.data(), rows,
-                                                 &moved_[rows.begin], &left_[rows.begin])};
+      const std::size_t begin = i * grain;
+      const Range rows{wave.begin + begin, std::min(wave.end, wave.begin + begin + grain)};
+      chunks[i] = {begin, kernels::catch_up(counted_.data(), labels.data(), rows, &moved_[begin],
+                                            &left_[begin])};
     }
   });
   std::size_t moves = 0;
@@ -55,10 +71,10 @@ void Totals::collect(std::span<const Label> labels) {
 
   // Threads share the rows, each with a copy of the sums, as far as copies are worth their memory
   // and merging. Beyond that, the threads of one copy share its clusters.
-  const std::size_t workers = std::clamp<std::size_t>(moves * record_ >> 14, 1, threads);
+  const std::size_t workers = std::clamp<std::size_t>(moves * record_ >> 12, 1, threads);
   const std::size_t affordable = 1 + max_copy_bytes / (totals_.size() * sizeof(std::int64_t));
-  const std::size_t copies =
-      std::clamp<std::size_t>(moves / (8 * clusters_), 1, std::min(workers, affordable));
+  const std::size_t copies = std::clamp<std::size_t>(
+      moves / (8 * clusters_), 1, std::min({workers, affordable, chunks.size()}));
   const std::size_t sharers = workers / copies;
   while (changes_.size() < copies) changes_.emplace_back(totals_.size(), 0);
   parallel_for(copies * sharers, [&](std::size_t task, std::size_t) {
@@ -67,12 +83,7 @@ void Totals::collect(std::span<const Label> labels) {
                changes_[task % copies].data());
     }
   });
-  if (copies == 1) return;
-  parallel_ranges(totals_.size(), 1 << 14, [&](Range some, std::size_t) {
-    for (std::size_t copy = 1; copy < copies; ++copy) {
-      pour(&changes_[copy][some.begin], &changes_[0][some.begin], some.size());
-    }
-  });
+  return copies;
 }
 
 /// Records in `changes` what `moves` mean for `clusters`.

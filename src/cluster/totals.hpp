@@ -63,6 +63,7 @@ class Totals {
     std::size_t count;
   };
 
+  std::size_t collect(std::span<const Label> labels, Range wave);
   void transfer(const Moves& moves, std::span<const Label> labels, Range clusters,
                 std::int64_t* changes) const;
   Binary exact_weight(std::size_t cluster) const;

@@ -83,8 +83,10 @@ struct FixedPoint {
 /// One exact sum of any finite doubles and products of two, up to 2^31 terms between merges.
 class ExactSum {
  public:
-  void add(double value) { layout.add(limbs_.data(), to_binary(value)); }
-  void add(double value, double weight) { layout.add(limbs_.data(), exact_product(value, weight)); }
+  void add(double value) { deposit<3>(to_binary(value)); }
+  void add(double value, double weight) {
+    weight == 1 ? add(value) : deposit<5>(exact_product(value, weight));
+  }
   ExactSum& operator+=(const ExactSum& other);
 
   Binary exact() const { return layout.read(limbs_.data()); }
@@ -94,6 +96,20 @@ class ExactSum {
   friend void sum_over(Ranks& ranks, std::span<ExactSum> sums);
 
  private:
+  /// `FixedPoint::add` without its branches, for a term that touches at most `digits` limbs.
+  template <int digits>
+  void deposit(const Binary& term) {
+    const auto offset = static_cast<unsigned>(term.exponent - layout.lowest);
+    const std::int64_t sign = term.negative ? -1 : 1;
+    std::uint64_t pending = 0;
+    for (int l = 0; l < digits; ++l, pending >>= 32) {
+      if (l < digits - 1)
+        pending |= std::uint64_t{static_cast<std::uint32_t>(term.magnitude >> 32 * l)}
+                   << offset % 32;
+      limbs_[offset / 32 + l] += sign * static_cast<std::uint32_t>(pending);
+    }
+  }
+
   /// Restores the headroom.
   void carry();
 

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <chrono>
 #include <cmath>
 #include <cstdint>
 #include <cstdlib>
@@ -15,12 +16,20 @@
 #include <numeric>
 #include <string>
 
+#include "core/threads.hpp"
+
 namespace kmeans {
+namespace {
+
+constexpr std::size_t cache_line = 64;
+constexpr std::size_t huge_page = std::size_t{2} << 20;
+/// Below this, huge pages save less than one slow fault may cost.
+constexpr std::size_t large_block = 12 * huge_page;
+
+}  // namespace
 
 void* allocate_aligned(std::size_t bytes) {
-  constexpr std::size_t cache_line = 64;
-  constexpr std::size_t huge_page = std::size_t{2} << 20;
-  const std::size_t alignment = bytes < huge_page ? cache_line : huge_page;
+  const std::size_t alignment = bytes < large_block ? cache_line : huge_page;
   const std::size_t rounded = std::max(alignment, (bytes + alignment - 1) / alignment * alignment);
   void* memory = nullptr;
   if (rounded < bytes || posix_memalign(&memory, alignment, rounded) != 0) throw std::bad_alloc();
@@ -28,6 +37,24 @@ void* allocate_aligned(std::size_t bytes) {
   if (alignment == huge_page) madvise(memory, rounded, MADV_HUGEPAGE);
 #endif
   return memory;
+}
+
+void touch_pages([[maybe_unused]] void* memory, [[maybe_unused]] std::size_t bytes) {
+#ifdef __linux__
+  if (bytes < large_block) return;
+  const std::size_t parts = thread_count();
+  parallel_for(parts, [&](std::size_t part, std::size_t) {
+    const Range pages = part_of(divide_up(bytes, huge_page), parts, part);
+    for (std::size_t page = pages.begin; page < pages.end; ++page) {
+      char* const place = static_cast<char*>(memory) + page * huge_page;
+      const auto start = std::chrono::steady_clock::now();
+      *static_cast<volatile char*>(place) = 0;
+      if (std::chrono::steady_clock::now() - start < std::chrono::milliseconds(2)) continue;
+      madvise(place, (pages.end - page) * huge_page, MADV_NOHUGEPAGE);
+      return;
+    }
+  });
+#endif
 }
 
 std::vector<int> allowed_processors([[maybe_unused]] int process) {

@@ -11,6 +11,11 @@ namespace kmeans {
 /// because first-touch page faults otherwise outweigh a whole iteration.
 void* allocate_aligned(std::size_t bytes);
 
+/// Faults in a fresh block from `allocate_aligned`, in huge pages for as long as those are quick.
+/// They can be ten times slower than small ones where the kernel must first compact memory, or a
+/// hypervisor hand it back.
+void touch_pages(void* memory, std::size_t bytes);
+
 /// The processors that a process may run on; 0 stands for this one.
 std::vector<int> allowed_processors(int process = 0);
 

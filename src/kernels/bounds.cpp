@@ -1,5 +1,8 @@
 #include "kernels/bounds.hpp"
 
+#include <algorithm>
+#include <functional>
+
 #include "kernels/targets.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -28,6 +31,7 @@ std::size_t loosen(Bounds& bounds, const Drift& drift, Range rows, RowId* out) {
   const std::size_t centroids = drift.count;
   const Ints fastest = hn::Set(i32, drift.fastest);
   const Floats longest = hn::Set(f32, moves[drift.fastest]);
+  const Floats calm = hn::Set(f32, drift.calm);
   const Floats runner_up = hn::Set(f32, drift.runner_up);
   const Ints end = hn::Set(i32, static_cast<std::int32_t>(rows.end));
   Ints ids = hn::Iota(i32, static_cast<std::int32_t>(rows.begin));
@@ -40,11 +44,13 @@ std::size_t loosen(Bounds& bounds, const Drift& drift, Range rows, RowId* out) {
         hn::IfThenElse(hn::RebindMask(f32, hn::Eq(label, fastest)), runner_up, longest);
     const Floats upper =
         hn::Mul(hn::Add(hn::Load(f32, uppers + i), own), hn::Set(f32, round_outward));
-    const Floats lower =
-        hn::Mul(hn::Sub(hn::Load(f32, lowers + i), others), hn::Set(f32, round_inward));
+    const Floats old_lower = hn::Load(f32, lowers + i);
+    const Floats lower = hn::Mul(hn::Sub(old_lower, others), hn::Set(f32, round_inward));
+    const Floats calm_lower = hn::Mul(hn::Sub(old_lower, calm), hn::Set(f32, round_inward));
+    const auto holds = hn::Lt(upper, lower);  // Not so for NaN.
+    const IntMask proven = hn::RebindMask(i32, holds);
     hn::Store(upper, f32, uppers + i);
-    hn::Store(lower, f32, lowers + i);
-    const IntMask proven = hn::RebindMask(i32, hn::Lt(upper, lower));  // Not so for NaN.
+    hn::Store(hn::IfThenElse(holds, lower, calm_lower), f32, lowers + i);
     found += append(ids, hn::AndNot(proven, hn::Lt(ids, end)), out + found);
     ids = hn::Add(ids, hn::Set(i32, lanes));
   }
@@ -73,6 +79,22 @@ HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
 namespace kmeans {
+
+Drift::Drift(std::span<const float> lengths, std::size_t most_movers)
+    : count(lengths.size()), moves(round_up(count, sweep_lanes), 0) {
+  std::copy(lengths.begin(), lengths.end(), moves.begin());
+  fastest =
+      static_cast<std::int32_t>(std::max_element(lengths.begin(), lengths.end()) - lengths.begin());
+  auto longest_but = [sorted = moves](std::size_t skipped) mutable {
+    std::nth_element(sorted.begin(), sorted.begin() + skipped, sorted.end(), std::greater());
+    return sorted[skipped];
+  };
+  runner_up = longest_but(1);
+  calm = longest_but(most_movers);
+  for (std::size_t c = 0; c < count; ++c) {
+    if (moves[c] > calm) movers.push_back(static_cast<std::int32_t>(c));
+  }
+}
 
 HWY_EXPORT(loosen);
 HWY_EXPORT(catch_up);

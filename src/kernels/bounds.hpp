@@ -3,6 +3,8 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <span>
+#include <vector>
 
 #include "core/buffer.hpp"
 #include "core/range.hpp"
@@ -28,17 +30,25 @@ struct Bounds {
 
 /// Upper bounds on how far the centroids have moved.
 struct Drift {
-  Buffer<float> moves;
+  Drift() = default;
+  /// Sets apart up to `most_movers` of the centroids that moved furthest.
+  Drift(std::span<const float> lengths, std::size_t most_movers);
+
   std::size_t count = 0;
+  Buffer<float> moves;
   std::int32_t fastest = 0;
   /// The longest move but for that of `fastest`.
   float runner_up = 0;
+  std::vector<std::int32_t> movers;
+  /// The longest move but for those of `movers`.
+  float calm = 0;
 };
 
 namespace kernels {
 
 /// Loosens the bounds of `rows` by the drift. Writes out those whose label may have changed, and
-/// returns their number.
+/// returns their number. Where one of them is left with `upper` < `lower`, only the movers can have
+/// changed it, and `lower` holds for all the others.
 std::size_t loosen(Bounds& bounds, const Drift& drift, Range rows, RowId* out);
 
 /// Writes out the `rows` whose label is not the `known` one, with that label, and updates it.

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
+#include <type_traits>
 
 #include "core/rows.hpp"
 #include "kernels/targets.hpp"
@@ -50,16 +50,55 @@ struct Differences {
   }
 };
 
+HWY_INLINE Doubles load_widened(const double* from) { return hn::LoadU(f64, from); }
+
+HWY_INLINE Doubles load_widened(const float* from) {
+  return hn::PromoteTo(f64, hn::LoadU(hn::Rebind<float, decltype(f64)>(), from));
+}
+
+HWY_INLINE Doubles load_widened(const std::uint8_t* from) {
+  const auto bytes = hn::LoadU(hn::Rebind<std::uint8_t, decltype(f64)>(), from);
+  return hn::PromoteTo(f64, hn::PromoteTo(hn::Rebind<std::int32_t, decltype(f64)>(), bytes));
+}
+
 template <class T>
 void convert(const Widening source, std::span<const RowId> ids, std::size_t count,
              double* HWY_RESTRICT out) {
   const std::size_t dimensions = source.rows.dimensions;
   const std::size_t width = padded_width(dimensions);
+  const std::size_t whole = dimensions / canonical_lanes * canonical_lanes;
   const std::size_t bytes = std::min<std::size_t>(dimensions * sizeof(T), 2048);
   const std::size_t ahead = std::min<std::size_t>(4096 / bytes, 32);
+  const T* const values = static_cast<const T*>(source.rows.data);
+  const std::size_t end = source.rows.count * dimensions;
+  const auto start = [&](std::size_t i) {
+    return (source.selection ? source.selection[ids[i]] : ids[i]) * dimensions;
+  };
+  // Nothing can look further ahead than the start of the list.
+  for (std::size_t i = 1; count == ids.size() && i < std::min(count, ahead); ++i)
+    prefetch(values + start(i), bytes);
+
+  Doubles keep[canonical_lanes / double_lanes];
+  for (std::size_t j = 0; j < canonical_lanes; j += double_lanes) {
+    keep[j / double_lanes] =
+        hn::VecFromMask(f64, hn::FirstN(f64, dimensions - std::min(dimensions, whole + j)));
+  }
   for (std::size_t i = 0; i < count; ++i, out += width) {
-    if (i + ahead < ids.size()) prefetch(source.row(ids[i + ahead]), bytes);
-    const T* HWY_RESTRICT row = reinterpret_cast<const T*>(source.row(ids[i]));
+    if (i + ahead < ids.size()) prefetch(values + start(i + ahead), bytes);
+    const T* HWY_RESTRICT row = values + start(i);
+    // Whole vectors read on into the next row, which the last one lacks. Highway's halves are not
+    // exact for infinity and NaN on every target, so the compiler widens those.
+    if constexpr (!std::is_same_v<T, Half>) {
+      if (start(i) + width <= end) {
+        for (std::size_t j = 0; j < whole; j += double_lanes)
+          hn::Store(load_widened(row + j), f64, out + j);
+        for (std::size_t j = 0; whole < width && j < canonical_lanes; j += double_lanes) {
+          hn::Store(hn::And(load_widened(row + whole + j), keep[j / double_lanes]), f64,
+                    out + whole + j);
+        }
+        continue;
+      }
+    }
     std::fill_n(out + width - canonical_lanes, canonical_lanes, 0.0);
     for (std::size_t j = 0; j < dimensions; ++j) out[j] = static_cast<double>(row[j]);
   }

@@ -37,8 +37,6 @@ struct Widening {
   const double* fills = nullptr;
   /// Divide by the canonical norm. A row that is too short for that becomes NaN.
   bool normalize = false;
-
-  const std::byte* row(RowId id) const { return rows.row(selection ? selection[id] : id); }
 };
 
 /// Squared norms below this have lost precision to underflow, and count as zero.

@@ -15,7 +15,7 @@ HWY_BEFORE_NAMESPACE();
 namespace kmeans::HWY_NAMESPACE {
 
 /// The block of dot products held in registers is `block_centroids` x `block_vectors`.
-constexpr std::size_t block_centroids = 4;
+constexpr std::size_t block_centroids = lanes == 16 ? 6 : 4;
 constexpr std::size_t block_vectors = lanes == 16 ? 4 : 2;
 
 void tabulate(CodedCentroids& centroids) {
@@ -41,6 +41,9 @@ void tabulate(CodedCentroids& centroids) {
 
 /// The state of one call of `score`.
 struct Scoring {
+  Scoring(const CodedCentroids& coded, const PerLane<std::int32_t>* hidden, Tile& workspace)
+      : centroids(coded), excluded(hidden), tile(workspace) {}
+
   const CodedCentroids& centroids;
   const PerLane<std::int32_t>* excluded;
   Tile& tile;
@@ -188,6 +191,7 @@ HWY_INLINE LaneSet conclude(Scoring& scoring) {
     // The lower bound gave away the slack and the margin once; the upper one takes each twice.
     const Floats slack = hn::ConvertTo(f32, hn::Load(i32, &scoring.slack[i]));
     Floats upper = hn::MulAdd(step, hn::Load(f32, &scoring.best[i]), square);
+    hn::Store(upper, f32, &tile.least_square[i]);
     upper = hn::MulAdd(steps, hn::Add(slack, slack), upper);
     upper = hn::MulAdd(both, hn::Set(f32, 2.25F * filter_margin), upper);
     upper = hn::Add(root(upper), hn::Set(f32, least_distance));
@@ -204,7 +208,7 @@ HWY_INLINE LaneSet conclude(Scoring& scoring) {
 LaneSet score(const Codes& rows, std::span<const RowId> ids, const CodedCentroids& centroids,
               std::span<const std::int32_t> listed, const PerLane<std::int32_t>* excluded,
               Tile& tile) {
-  Scoring scoring{centroids, excluded, tile, {}, {}, {}, {}};
+  Scoring scoring(centroids, excluded, tile);
   load_rows(rows, ids, scoring);
   const std::size_t end = std::min(ids.size(), 2 * tile_rows);
   if (end > tile_rows && ids[end - 1] - ids[0] >= end) {  // The hardware sees a plain run coming.

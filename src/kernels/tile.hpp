@@ -47,6 +47,8 @@ struct Tile {
   PerLane<std::int32_t> nearest;
   PerLane<float> upper;
   PerLane<float> lower;
+  /// That least lower bound, squared; it may be negative.
+  PerLane<float> least_square;
 
   /// A squared distance is at least `square` + `step` x score.
   PerLane<float> square;

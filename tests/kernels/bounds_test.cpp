@@ -11,15 +11,13 @@ TEST(Loosen, RoundsOutwardsAndReturnsTheUnproven) {
   on_every_simd([] {
     for_all(60, [](Dice& dice) {
       const std::size_t rows = dice.size(200);
-      Drift drift;
-      drift.count = dice.size(300);
-      drift.moves.assign(round_up(drift.count, sweep_lanes), 0);
-      for (std::size_t c = 0; c < drift.count; ++c)
-        drift.moves[c] =
-            static_cast<float>(std::ldexp(dice.uniform(), -static_cast<int>(dice.whole(3, 30))));
-      drift.fastest = static_cast<std::int32_t>(dice.size(drift.count) - 1);
-      drift.moves[drift.fastest] = 0.25;
-      drift.runner_up = 0.125;
+      std::vector<float> moves(1 + dice.size(300));
+      for (float& move : moves)
+        move = std::ldexp(static_cast<float>(dice.uniform()), -static_cast<int>(dice.whole(3, 30)));
+      const std::size_t fastest = dice.size(moves.size()) - 1;
+      moves[fastest] = 0.25;
+      moves[(fastest + 1) % moves.size()] = 0.125;
+      const Drift drift(moves, 0);
       Bounds before;
       for (std::size_t i = 0; i < round_up(rows, sweep_lanes); ++i) {
         before.labels.push_back(static_cast<std::int32_t>(dice.size(drift.count) - 1));

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "cluster/tile_search.hpp"
+
+namespace kmeans {
+
+/// One thread's part in a pass over the rows: it brings their labels and bounds up to date, with
+/// as few distances as the triangle inequality allows.
+class Pass {
+ public:
+  Pass(const Filter& filter, Bounds& bounds) : search(filter), filter_(filter), bounds_(bounds) {}
+
+  /// Queues `rows`, or with `drift` those of them whose bounds do not survive it.
+  void queue(Range rows, const Drift* drift);
+
+  /// Takes off the queue the rows that only `movers` could have won over, and did not.
+  void check_movers(std::span<const Label> movers);
+
+  /// Empties the queue, searching all centroids.
+  void search_all();
+
+  /// Empties the queue, searching only the centroids near each row's last one. `order` gives each
+  /// centroid a place, with similar ones together.
+  void search_nearby(std::span<const RowId> order);
+
+  std::size_t queued() const { return queue_.size(); }
+
+  TileSearch search;
+
+ private:
+  void sort_queue(std::span<const RowId> order);
+  std::size_t search_nearby_tiles(std::span<const RowId> ids);
+
+  const Filter& filter_;
+  Bounds& bounds_;
+  Buffer<RowId> queue_;
+  Buffer<RowId> spare_;
+  std::vector<Label> listed_;
+};
+
+}  // namespace kmeans

@@ -1,0 +1,7 @@
+# The build under ASan and UBSan. Only the engine is optimised: the rest compiles much faster
+# without, and spends little time running.
+set(engine kmeans_core kmeans_kernels kmeans_cluster kmeans_image)
+add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -gline-tables-only
+  -fsanitize-ignorelist=${CMAKE_CURRENT_LIST_DIR}/sanitizer-ignores.txt
+  "$<$<IN_LIST:$<TARGET_PROPERTY:NAME>,${engine}>:-O1>")
+add_link_options(-fsanitize=address,undefined)

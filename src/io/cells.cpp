@@ -203,7 +203,8 @@ bool is_totals_label(std::string_view text) {
 }
 
 CellKind kind_of(std::string_view text, std::span<const std::string> missing_values) {
-  if (parse_cell(text, '.') || parse_cell(text, ',')) {
+  // A comma at the end is more likely a separator than a decimal mark.
+  if (parse_cell(text, '.') || (parse_cell(text, ',') && !text.ends_with(','))) {
     return is_missing(text, {}) ? CellKind::blank : CellKind::number;
   }
   const bool spelled =

@@ -88,16 +88,17 @@ class HeaderFinder {
     if (first == rows_.size()) return options_.header == false ? headless(0) : headed(0);
     if (is_names(rows_[first])) {
       // A title may have as many words as the table has columns, but then it stands apart.
-      const auto is_title = [&](std::size_t row) {
-        return gap_after(row) ||
-               (width_ == 1 && rows_[row].text.find(' ') != std::string_view::npos);
-      };
-      for (std::size_t next = first + 1; next < rows_.size() && is_names(rows_[next]); ++next) {
-        if (is_title(next - 1)) first = next;
+      for (std::size_t row = first; row + 1 < rows_.size(); ++row) {
+        const SampleRow& next = rows_[row + 1];
+        if (next.nonempty() == 0) continue;
+        if (!is_names(next)) break;
+        const bool phrase = width_ == 1 && rows_[row].text.find(' ') != std::string_view::npos;
+        if (gap_after(row) || rows_[row].nonempty() == 0 || phrase) first = row + 1;
       }
       return options_.header == false ? headless(first) : headed(first);
     }
     while (first > 0 && is_flawed_data(rows_[first - 1])) --first;
+    refuse_one_column(first);
     if (options_.header == false) return headless(first);
     if (first > 0 && lacks_corner(first - 1)) return headed(first - 1);
     if (first > 0) refuse_uneven_header(first - 1);
@@ -172,7 +173,7 @@ class HeaderFinder {
     for (std::size_t i = row + 1; i < rows_.size(); ++i) {
       const Field& name = rows_[i].fields[0];
       counts = counts && parse_cell(name.text, '.') == *first_count + double(i - row - 1);
-      labelled = labelled && (name.quoted || rows_[i].is_word(0));
+      labelled = labelled && ((name.quoted && is_integer(name.text)) || rows_[i].is_word(0));
     }
     // But for R's quotes, it could be a title above two columns, or a number split at its comma.
     if (width_ == 2 || dialect_.separator == ',') {
@@ -181,19 +182,31 @@ class HeaderFinder {
     return labelled || (counts && rows_.size() > row + 2);
   }
 
+  /// Whether the rows from `first` on could as well be one column with decimal commas.
+  bool may_be_one_column(std::size_t first) const {
+    const auto is_one_number = [](const SampleRow& row) { return parse_cell(row.text, ','); };
+    return dialect_.separator == ',' && width_ == 2 && !options_.separator &&
+           std::all_of(rows_.begin() + first, rows_.end(), is_one_number);
+  }
+
+  /// Two integers are not written as 3,05.
+  void refuse_one_column(std::size_t first) const {
+    if (!may_be_one_column(first)) return;
+    for (const SampleRow& row : rows_.subspan(first)) {
+      if (row.fields.size() < 2 || row.fields[1].text.size() < 2 || row.fields[1].text[0] != '0')
+        continue;
+      file_.fail(
+          fmt::format("line {}: {} may be one number or two; say which with --decimal comma or "
+                      "--separator comma",
+                      row.line + 1, quote(row.text)));
+    }
+  }
+
   /// Unquoted decimal commas split numbers in two, and only the header's length gives that away.
   void refuse_uneven_header(std::size_t row) const {
     const SampleRow& names = rows_[row];
     if (dialect_.separator == ' ' || gap_after(row) || names.fits(width_)) return;
-    const auto is_split_number = [](const SampleRow& data) {
-      return data.fields.size() == 1 ||
-             (is_integer(data.fields[0].text) && is_integer(data.fields[1].text) &&
-              data.text.find_first_of(" \"") == std::string_view::npos &&
-              data.fields[1].text[0] != '-');
-    };
-    const bool one_split_column =
-        dialect_.separator == ',' && width_ == 2 && names.filled() == 1 && !options_.separator &&
-        std::all_of(&names + 1, rows_.data() + rows_.size(), is_split_number);
+    const bool one_split_column = names.filled() == 1 && may_be_one_column(row + 1);
     // A sentence has a space after its commas.
     const bool prose = names.text.find(", ") != std::string_view::npos &&
                        rows_[row + 1].text.find(", ") == std::string_view::npos;

@@ -9,14 +9,21 @@ namespace {
 
 /// Enough to outvote a title, and few enough to try every separator on.
 constexpr std::size_t rows_to_try = 100;
+constexpr std::size_t most_title_rows = 20;
 
 /// How well a separator explains the text. Members are in order of importance.
 struct Merit {
   /// It cuts the rows into several fields, some of them numbers.
   bool splits = false;
-  std::size_t even_rows = 0;
-  std::size_t rows_of_numbers = 0;
-  std::size_t numbers = 0;
+  /// Shares of the rows.
+  double even = 0;
+  double only_numbers = 0;
+  /// It leaves the commas inside numbers.
+  bool decimal_commas = false;
+  /// Some row of words has as many fields.
+  bool headed = false;
+  /// Where not all cells are numbers.
+  double numbers_a_row = 0;
   auto operator<=>(const Merit&) const = default;
 };
 
@@ -31,25 +38,42 @@ bool has_only_numbers(const SampleRow& row) {
   return true;
 }
 
-Merit merit_of(std::span<const SampleRow> rows, char separator) {
+Merit merit_of(std::span<const SampleRow> all, char separator) {
+  // A title may fall into as many words as the rows have fields.
+  const std::span<const SampleRow> rows = all.subspan(std::min(all.size() / 2, most_title_rows));
   const std::size_t usual = usual_fields(rows);
-  Merit merit;
+  // Some rows may end in a separator and others not.
   std::map<std::size_t, std::size_t> rows_by_filled;
+  std::size_t even = 0;
+  std::size_t even_filled = 0;
+  std::size_t only_numbers = 0;
+  std::size_t numbers = 0;
+  std::size_t decimal_commas = 0;
+  Merit merit;
   for (const SampleRow& row : rows) {
-    if (row.filled() > 1) ++rows_by_filled[row.filled()];
+    if (row.filled() > 1) even_filled = std::max(even_filled, ++rows_by_filled[row.filled()]);
     if (row.fields.size() != usual) continue;
-    ++merit.even_rows;
+    ++even;
     merit.splits |= usual > 1 && row.numbers() > 0;
-    merit.rows_of_numbers += has_only_numbers(row);
-    merit.numbers += row.count(CellKind::number);
+    only_numbers += has_only_numbers(row);
+    numbers += row.count(CellKind::number);
+    for (std::size_t c = 0; c < usual; ++c) {
+      const Field& field = row.fields[c];
+      decimal_commas += row.kinds[c] == CellKind::number && !field.quoted &&
+                        field.text.find(',') != std::string_view::npos;
+    }
   }
   if (!merit.splits) return {};
-  // Some rows may end in a separator and others not.
-  for (const auto& [filled, count] : rows_by_filled) {
-    merit.even_rows = std::max(merit.even_rows, count);
-  }
-  // Blanks also split "12 High Street", so the numbers that they find prove nothing.
-  if (separator == ' ') merit.numbers = 0;
+  const auto share = [&](std::size_t count) { return double(count) / double(rows.size()); };
+  merit.even = share(std::max(even, even_filled));
+  merit.only_numbers = share(only_numbers);
+  merit.headed = std::any_of(all.begin(), all.end(), [&](const SampleRow& row) {
+    return row.fields.size() == usual && row.numbers() == 0;
+  });
+  // Blanks also split "12 High Street" and "Sample 1,5", so it takes more to speak for them.
+  const double handicap = separator == ' ' ? 1 : 0;
+  merit.decimal_commas = share(decimal_commas) > handicap;
+  if (only_numbers < rows.size()) merit.numbers_a_row = share(numbers) - handicap;
   return merit;
 }
 

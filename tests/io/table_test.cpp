@@ -85,6 +85,11 @@ TEST(Table, KeepsTheFirstRowWhenThereIsNoHeader) {
       {"1,5;x;y\n3,5;x;z\n", {1.5, 3.5}},
       {"Route 66 east,5\nRoute 12 west,6\n", {5, 6}},
       {"1,2,setosa\n3,4,setosa\n", {1, 2, 3, 4}},
+      {"Survey of 2024\ndog\t1\t2\ncat\t3\t4\n", {1, 2, 3, 4}},
+      {"Run 7\n1.5, 2\n3, 4\n", {1.5, 2, 3, 4}},
+      {"Sample 1,5\nSample 2,6\n", {5, 6}},
+      {"a 1,5 2,5\nb 3,5 4,5\n", {1.5, 2.5, 3.5, 4.5}},
+      {"1, 2, 3, dog\n4, 5, 6, cat\n", {1, 2, 3, 4, 5, 6}},
       {"My points\n1.5,2\n3,4\n", {1.5, 2, 3, 4}},
       {"1990,2000\n1995,2010\n", {1990, 2000, 1995, 2010}},
   };
@@ -103,6 +108,7 @@ TEST(Table, KnowsAHeaderOfNumbers) {
   EXPECT_EQ(pandas.values.size(), 20);
   EXPECT_THAT(pandas.notes, HasSubstr("--header no"));
   EXPECT_THAT(Reading("'-x,'2019\n1,2\n").names, ElementsAre("-x", "2019"));
+  EXPECT_THAT(Reading("Sales\n\"\"\nv\n1\n2\n").names, ElementsAre("v"));
   EXPECT_THAT(Reading("Na,K\n1,2\n").names, ElementsAre("Na", "K"));
   EXPECT_THAT(Reading("a,a,\n1,2,3\n").names, ElementsAre("a", "a_2", "x3"));
 
@@ -163,6 +169,7 @@ TEST(Table, NamesThePlaceAndTheCauseOfWhatItRefuses) {
       {"0 1:0.5 2:3\n1 1:0.2 2:4\n", "LIBSVM", "load_svmlight_file"},
       {"n,v\nbob,1,5\nann,2,5\n", "line 2 has 3 fields", "header on line 1"},
       {"cat,n.d.\ncat,2\ncat,3\n", "line 1, column 2", "not a number"},
+      {"3,5\n4,05\n", "line 2", "one number or two"},
       {"PAR1\x15\x04", "Parquet", "read_parquet"},
       {"\x1f\x8b\x08\0\0\0\0\0\0\x03\x33"s, "gzip", "truncated"},
   };

@@ -85,17 +85,19 @@ Model model_of(const std::vector<Rgba>& entries, std::size_t dimensions) {
 /// Seeding tries many arrangements, and a sample ranks them as well in a fraction of the time.
 std::optional<Matrix> start_for(const Histogram& histogram, std::size_t dimensions,
                                 const FitOptions& options) {
-  constexpr std::size_t sample_size = 8192;
   constexpr std::size_t most_seeded = 512;
   const std::size_t size = options.clusters;
   if (size > most_seeded) {
     // So many entries lie close whatever the start. This sample has at least `size` colours.
     const std::vector<Rgba> sample = sample_of(histogram, 2 * size + 2).colours;
     std::vector<Rgba> spaced(size);
-    for (std::size_t i = 0; i < size; ++i)
+    for (std::size_t i = 0; i < size; ++i) {
       spaced[i] = sample[part_of(sample.size(), size, i).begin];
+    }
     return model_of(spaced, dimensions).centroids;
   }
+  // The work goes as sample x entries.
+  const auto sample_size = std::clamp<std::size_t>((1 << 19) / size, 3072, 8192);
   if (histogram.colours.size() <= 2 * sample_size) return std::nullopt;
   const Histogram sample = sample_of(histogram, sample_size);
   return fit(ColourRows(sample, dimensions).shard(), options).model.centroids;

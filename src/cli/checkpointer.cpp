@@ -110,15 +110,18 @@ std::string Checkpointer::fingerprint() const {
   return header_ ? header_->identity.fingerprint() : "";
 }
 
-void Checkpointer::begin(const RunIdentity& identity, std::int64_t max_iterations, bool one_fit) {
+void Checkpointer::begin(const RunIdentity& identity, std::int64_t max_iterations,
+                         std::int64_t restarts) {
   bool capped = false;
   if (header_) {
     refuse_if_different(identity, max_iterations);
     const bool raised = max_iterations > header_->max_iterations;
     capped = header_->capped && !raised;
-    if (raised && header_->capped && !one_fit) {
+    // A sweep also makes fits that no observer sees, so any k that it finished may have been
+    // capped.
+    if (raised && ((header_->capped && restarts > 1) || !resumed_->swept.empty())) {
       context_.console.note(fmt::format(
-          "starting over, since fits in {} were cut short by the lower --max-iterations",
+          "starting over, since fits in {} may have been cut short by the lower --max-iterations",
           options_.path));
       resumed_.reset();
     } else {

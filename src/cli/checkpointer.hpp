@@ -38,8 +38,8 @@ class Checkpointer {
   /// Of the run in the file, and after `begin` of this run; "" if there is none.
   std::string fingerprint() const;
 
-  /// Refuses a file that another run saved. `one_fit` is false with restarts or in a sweep.
-  void begin(const RunIdentity& identity, std::int64_t max_iterations, bool one_fit);
+  /// Refuses a file that another run saved.
+  void begin(const RunIdentity& identity, std::int64_t max_iterations, std::int64_t restarts);
 
   /// As in `Observer`.
   void report(const Progress& progress);

@@ -46,8 +46,7 @@ void Monitor::begin(const Shard& shard, std::span<const std::size_t> clusters,
   clusters_.assign(clusters.begin(), clusters.end());
   if (checkpointer.enabled()) {
     checkpointer.begin(identify(shard, std::move(settings), context_.job),
-                       options_.fit.max_iterations,
-                       clusters.size() == 1 && options_.fit.restarts == 1);
+                       options_.fit.max_iterations, options_.fit.restarts);
   }
   // The clock of the fit starts when every rank has its rows.
   context_.job.barrier();

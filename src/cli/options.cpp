@@ -112,6 +112,7 @@ struct Options::State {
     typed = typed.substr(0, typed.find('='));
     typed.erase(0, typed.find_first_not_of('-'));
     std::vector<std::string_view> names;
+    names.reserve(handlers.size());
     for (const auto& [name, handler] : handlers) names.emplace_back(name);
     const std::string_view best = closest(typed, names);
     return best.empty() ? "" : fmt::format("; did you mean --{}?", best);

@@ -40,6 +40,7 @@ std::string describe_rows(const InputFacts& input) {
   std::string text = field("Rows", rows);
   text += field("Columns", grouped(names.size()) + (plain ? "" : ": " + listed(names)));
   std::vector<std::string> skipped;
+  skipped.reserve(input.skipped.size());
   for (const auto& column : input.skipped) {
     skipped.push_back(fmt::format("{} ({})", column.name, column.reason));
   }
@@ -242,7 +243,7 @@ std::string as_text(const CompareSummary& summary) {
                                  : fmt::format("differs in {} (the centroid index)",
                                                counted(summary.centroid_index, "cluster")));
   if (pairs.size() > few) {
-    std::ranges::stable_sort(pairs, std::greater(), &Pair::distance);
+    std::ranges::partial_sort(pairs, pairs.begin() + few, std::greater(), &Pair::distance);
     pairs.resize(few);
     text += field("Pairs", fmt::format("the {} farthest follow; --json lists all", few));
   }

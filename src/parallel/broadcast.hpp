@@ -15,13 +15,13 @@ namespace kmeans {
 template <class T>
 void broadcast(Job& job, T& value) {
   if (job.size() == 1) return;
-  std::stringstream stream;
-  if (job.is_root()) boost::archive::binary_oarchive(stream) << value;
-  std::string bytes = std::move(stream).str();
+  std::ostringstream sent;
+  if (job.is_root()) boost::archive::binary_oarchive(sent) << value;
+  std::string bytes = std::move(sent).str();
   job.broadcast_bytes(bytes);
   if (job.is_root()) return;
-  stream.str(std::move(bytes));
-  boost::archive::binary_iarchive(stream) >> value;
+  std::istringstream received(std::move(bytes));
+  boost::archive::binary_iarchive(received) >> value;
 }
 
 }  // namespace kmeans

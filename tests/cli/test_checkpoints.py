@@ -53,7 +53,13 @@ def test_a_run_stopped_while_seeding_leaves_usable_centroids(kmeans, data):
 
 
 @pytest.mark.parametrize(
-    "command", [["fit", "-k", 9], ["fit", "-k", 9, "--restarts", 3], ["sweep", "-k", "5:7"]]
+    "command",
+    [
+        ["fit", "-k", 9],
+        ["fit", "-k", 9, "--restarts", 3],
+        ["sweep", "-k", "5:7"],
+        ["sweep", "-k", 7],
+    ],
 )
 def test_a_resumed_run_may_raise_the_cap(kmeans, data, command):
     command = [*command, data, "--init", "random"]

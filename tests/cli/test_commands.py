@@ -5,6 +5,7 @@ import json
 import os
 import re
 import shlex
+import signal
 import subprocess
 from pathlib import Path
 
@@ -73,6 +74,22 @@ def test_the_summary_fits_a_screen(kmeans):
     assert "x20" in summary(4, 20)
     assert "x1" not in summary(20, 20) + summary(4, 500)
     assert "Sizes      5 to 5" in summary(100, 3)
+
+
+def test_progress_is_a_bar_on_a_terminal(kmeans):
+    screen, terminal = os.openpty()
+    endless = [*BLOBS, "--convergence-threshold", 0, "--max-iterations", 10**12]
+    command = kmeans.command(*endless, "--checkpoint", "run.ckpt")
+    with subprocess.Popen(command, env=kmeans.environment(), stderr=terminal) as process:
+        os.close(terminal)
+        shown = b""
+        while b"iteration" not in shown:
+            shown += os.read(screen, 4096)
+        process.send_signal(signal.SIGINT)
+        while b"stopped early" not in shown:
+            shown += os.read(screen, 4096)
+    os.close(screen)
+    assert re.search(rb"\r\[[# ]+\] iteration \d+", shown) and process.returncode == 75
 
 
 def test_every_command_has_help_with_examples(kmeans):

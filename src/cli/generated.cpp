@@ -1,6 +1,6 @@
 #include "cli/generated.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

@@ -1,6 +1,6 @@
 #include "cli/trials.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cerrno>
 #include <cstring>

@@ -1,6 +1,6 @@
 #include "io/archive.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <zlib.h>
 
 #include <array>

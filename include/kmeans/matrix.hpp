@@ -43,6 +43,7 @@ struct Matrix {
   std::span<const double> operator[](std::size_t i) const {
     return {&values[i * dimensions], dimensions};
   }
+  void resize(std::size_t rows) { values.resize(rows * dimensions); }
   /// Appends whole rows.
   void append(std::span<const double> rows) {
     values.insert(values.end(), rows.begin(), rows.end());

@@ -16,7 +16,8 @@ double median(std::vector<double>& values) {
 
 }  // namespace
 
-Filter::Filter(const Points& points) : points_(points), origin_(1, points.dimensions()) {
+Filter::Filter(const Points& points)
+    : points_(points), origin_(1, points.dimensions()), centroids_(0, points.dimensions()) {
   frame_ = {origin_[0], points.space().padded_scales()};
   if (points.count() > 0) choose_frame();
 }
@@ -63,16 +64,15 @@ std::vector<float> Filter::set_centroids(const Matrix& centroids) {
   const std::size_t count = centroids.count();
   const std::size_t dimensions = centroids.dimensions;
   code_rows(count);
-  const bool same_count = count == centroids_.count();
-  if (!same_count) {
-    centroids_ = PaddedRows(count, dimensions);
-    all_.resize(count);
-    std::iota(all_.begin(), all_.end(), 0);
-  }
-  const bool recode = !same_count || coded_.codes.bytes != rows_.bytes;
+  const std::size_t known = centroids_.count();
+  centroids_.resize(count);
+  all_.resize(count);
+  std::iota(all_.begin(), all_.end(), 0);
+  const bool recode = count != known || coded_.codes.bytes != rows_.bytes;
   if (recode) coded_.codes.reset(count, dimensions, rows_.bytes);
   coded_.count = count;
-  std::vector<float> moves(same_count ? count : 0, 0);
+  std::vector<float> moves(std::min(count, known), 0);
+  moves.resize(count, INFINITY);
 
   parallel_ranges(count, divide_up(1 << 14, points_.width()), [&](Range some, std::size_t) {
     bool moved = false;
@@ -80,7 +80,7 @@ std::vector<float> Filter::set_centroids(const Matrix& centroids) {
       const std::span<double> old(centroids_[c], dimensions);
       if (std::equal(old.begin(), old.end(), centroids[c].begin())) continue;
       moved = true;
-      if (same_count) moves[c] = upper_bound(points_.space().distance(old, centroids[c]));
+      if (c < known) moves[c] = upper_bound(points_.space().distance(old, centroids[c]));
       std::copy(centroids[c].begin(), centroids[c].end(), old.begin());
     }
     if (moved || recode) kernels::encode(frame_, centroids_.block(some), coded_.codes, some.begin);

@@ -31,7 +31,7 @@ class Filter {
   explicit Filter(const Points& points);
 
   /// Codes `centroids`, and the points too if that is due. Returns an upper bound on how far each
-  /// has moved, or nothing if their number has changed.
+  /// has moved: infinity for one that is new.
   std::vector<float> set_centroids(const Matrix& centroids);
 
   /// Gives up int8 for good if its doubt cost more than its speed saved.

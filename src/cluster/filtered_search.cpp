@@ -1,6 +1,7 @@
 #include "cluster/filtered_search.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <numeric>
 #include <utility>
 
@@ -28,11 +29,16 @@ std::size_t FilteredSearch::row_cost() const {
 std::span<const Label> FilteredSearch::assign(const Matrix& centroids) {
   const std::size_t rows = points_.count();
   const std::size_t clusters = centroids.count();
+  const bool fewer = clusters < filter_.centroids().count();
   const std::vector<float> moves = filter_.set_centroids(centroids);
-  const bool bounded = prune_ && bounds_are_current_ && !moves.empty();
-  // Sorting or sifting rows pays only if they are costly to score.
+  const bool bounded = prune_ && bounds_are_current_;
+  if (bounded && fewer) orphan_rows(static_cast<Label>(clusters));
+  // Sorting or sifting rows pays only if they are costly to score, and checking the movers only if
+  // they are fewer than the centroids that a search would see.
   const bool costly = bounded && row_cost() >= 2048 && clusters >= 16;
-  const Drift drift = bounded ? Drift(moves, costly ? clusters / 4 : 0) : Drift();
+  const auto most_movers =
+      static_cast<std::size_t>(static_cast<double>(clusters) * std::min(0.25, seen_share_ / 2));
+  const Drift drift = bounded ? Drift(moves, costly ? most_movers : 0) : Drift();
   const std::vector<RowId> order = costly && pause_ == 0 ? order_by_norm() : std::vector<RowId>();
 
   // A task takes stripes from all over the rows, so that tasks are alike even if rows are sorted.
@@ -44,6 +50,7 @@ std::span<const Label> FilteredSearch::assign(const Matrix& centroids) {
   const std::size_t stripe = round_up(std::min<std::size_t>(length / 4, 2048), tile_rows);
   const std::size_t tasks =
       rows / length < threads ? divide_up(rows, length) : round_up(rows / length, threads);
+  std::atomic<bool> searched_nearby = false;
   parallel_for(tasks, [&](std::size_t task, std::size_t thread) {
     Pass& pass = passes_[thread];
     for (std::size_t first = task * stripe; first < rows; first += tasks * stripe) {
@@ -53,13 +60,25 @@ std::span<const Label> FilteredSearch::assign(const Matrix& centroids) {
     // Finding a centroid's neighbours costs as much as a row, so several rows must share them.
     if (!order.empty() && pass.queued() >= 4 * clusters) {
       pass.search_nearby(order);
+      searched_nearby = true;
     } else {
       pass.search_all();
     }
   });
   bounds_are_current_ = true;
-  review(!order.empty());
+  review(searched_nearby);
   return {bounds_.labels.data(), rows};
+}
+
+/// Voids the bounds of the rows whose centroid is not among the first `clusters`.
+void FilteredSearch::orphan_rows(Label clusters) {
+  parallel_ranges(points_.count(), 1 << 15, [&](Range rows, std::size_t) {
+    for (std::size_t row = rows.begin; row < rows.end; ++row) {
+      if (bounds_.labels[row] < clusters) continue;
+      bounds_.labels[row] = 0;
+      bounds_.upper[row] = INFINITY;
+    }
+  });
 }
 
 /// Each centroid's place by distance from the frame's origin. Close centroids have close places.
@@ -78,9 +97,10 @@ void FilteredSearch::review(bool tried_nearby) {
   Work work;
   for (Pass& pass : passes_) work += std::exchange(pass.search.work, {});
   filter_.review(work);
+  if (work.unpruned > 0) seen_share_ = work.scored / work.unpruned;
   if (!tried_nearby) {
     pause_ = std::max(0, pause_ - 1);
-  } else if (work.scored > 0.8 * work.unpruned) {
+  } else if (seen_share_ > 0.8) {
     pause_ = std::exchange(interval_, std::min(4 * interval_, 64));
   } else {
     interval_ = 1;

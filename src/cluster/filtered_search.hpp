@@ -24,6 +24,7 @@ class FilteredSearch final : public Search {
  private:
   /// Scoring one row against all centroids, in 32nds of a cycle or so.
   std::size_t row_cost() const;
+  void orphan_rows(Label clusters);
   std::vector<RowId> order_by_norm() const;
   void review(bool tried_nearby);
 
@@ -34,6 +35,8 @@ class FilteredSearch final : public Search {
   /// The bounds are those for the centroids that the filter holds.
   bool bounds_are_current_ = false;
   std::vector<Pass> passes_;  ///< one a thread
+  /// The share of the centroids that the last pass scored a searched row against.
+  double seen_share_ = 1;
   /// While searching nearby does not pay, it is tried at growing intervals.
   int pause_ = 0;
   int interval_ = 1;

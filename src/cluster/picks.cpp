@@ -22,6 +22,21 @@ void keep_best(std::vector<Pick>& picks, std::size_t count) {
   picks.resize(kept);
 }
 
+/// The best `count` of all ranks' picks. Each rank offers a little over its share, and more only
+/// if that falls short, so the message seldom grows with the number of ranks.
+std::vector<Pick> best_of_all(const std::vector<Pick>& mine, std::size_t count, Ranks& ranks) {
+  for (std::size_t offer = 2 * count / ranks.size() + 32;; offer *= 8) {
+    const std::size_t offered = std::min(offer, mine.size());
+    std::vector<Pick> best = all_gather(ranks, std::vector(mine.begin(), mine.begin() + offered));
+    keep_best(best, count);
+    if (offer >= count) return best;
+    std::int64_t withheld =
+        offered < mine.size() && (best.size() < count || mine[offered].score >= best.back().score);
+    ranks.sum({&withheld, 1});
+    if (withheld == 0) return best;
+  }
+}
+
 /// `score_of(row, bar)` may answer 0 for a row that does not beat `bar`.
 template <class ScoreOf>
 std::vector<Pick> pick(const Dataset& data, std::size_t count, ScoreOf score_of,
@@ -46,9 +61,7 @@ std::vector<Pick> pick(const Dataset& data, std::size_t count, ScoreOf score_of,
   std::vector<Pick> picks;
   for (const std::vector<Pick>& part : parts) picks.insert(picks.end(), part.begin(), part.end());
   keep_best(picks, count);
-  picks = all_gather(data.ranks, picks);
-  keep_best(picks, count);
-  return picks;
+  return best_of_all(picks, count, data.ranks);
 }
 
 }  // namespace

@@ -23,6 +23,7 @@ class PaddedRows {
       : width_(padded_width(dimensions)), values_(count * width_, 0.0) {}
 
   std::size_t count() const { return values_.size() / width_; }
+  void resize(std::size_t count) { values_.resize(count * width_, 0.0); }
   double* operator[](std::size_t i) { return values_.data() + i * width_; }
   const double* operator[](std::size_t i) const { return values_.data() + i * width_; }
   Block block(Range rows) const { return {(*this)[rows.begin], rows.size(), width_}; }

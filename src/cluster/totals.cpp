@@ -78,16 +78,16 @@ std::size_t Totals::collect(std::span<const Label> labels, Range wave) {
   const std::size_t sharers = workers / copies;
   while (changes_.size() < copies) changes_.emplace_back(totals_.size(), 0);
   parallel_for(copies * sharers, [&](std::size_t task, std::size_t) {
-    for (std::size_t i = task % copies; i < chunks.size(); i += copies) {
-      transfer(chunks[i], labels, part_of(clusters_, sharers, task / copies),
-               changes_[task % copies].data());
-    }
+    std::vector<Moves> mine;
+    for (std::size_t i = task % copies; i < chunks.size(); i += copies) mine.push_back(chunks[i]);
+    transfer(mine, labels, part_of(clusters_, sharers, task / copies),
+             changes_[task % copies].data());
   });
   return copies;
 }
 
-/// Records in `changes` what `moves` mean for `clusters`.
-void Totals::transfer(const Moves& moves, std::span<const Label> labels, Range clusters,
+/// Records in `changes` what the moves of `chunks` mean for `clusters`.
+void Totals::transfer(std::span<const Moves> chunks, std::span<const Label> labels, Range clusters,
                       std::int64_t* changes) const {
   const FixedPoint& weights = layout_.weight();
   const std::size_t sums = layout_.size();
@@ -107,9 +107,15 @@ void Totals::transfer(const Moves& moves, std::span<const Label> labels, Range c
   constexpr std::size_t batch = 1024;
   RowId ids[batch];
   Transfer transfers[batch];
-  for (std::size_t m = moves.begin, end = m + moves.count; m < end;) {
-    std::size_t count = 0;
-    for (; m < end && count < batch; ++m) {
+  std::size_t count = 0;
+  const auto flush = [&] {
+    data_.points.for_each_block({ids, count}, [&](std::size_t offset, const Block& block) {
+      layout_.transfer(block, transfers + offset);
+    });
+    count = 0;
+  };
+  for (const Moves& moves : chunks) {
+    for (std::size_t m = moves.begin; m < moves.begin + moves.count; ++m) {
       const RowId row = moved_[m];
       const double weight = data_.points.weight(row);
       std::int64_t* from = account(left_[m], rows_lost, weight);
@@ -117,11 +123,10 @@ void Totals::transfer(const Moves& moves, std::span<const Label> labels, Range c
       ids[count] = row;
       transfers[count] = {from, to, weight};
       count += from != nullptr || to != nullptr;
+      if (count == batch) flush();
     }
-    data_.points.for_each_block({ids, count}, [&](std::size_t offset, const Block& block) {
-      layout_.transfer(block, transfers + offset);
-    });
   }
+  flush();
 }
 
 Signals Totals::merge(const Signals& mine) {

@@ -64,7 +64,7 @@ class Totals {
   };
 
   std::size_t collect(std::span<const Label> labels, Range wave);
-  void transfer(const Moves& moves, std::span<const Label> labels, Range clusters,
+  void transfer(std::span<const Moves> chunks, std::span<const Label> labels, Range clusters,
                 std::int64_t* changes) const;
   Binary exact_weight(std::size_t cluster) const;
   std::size_t cluster_grain() const { return divide_up(1 << 13, record_); }

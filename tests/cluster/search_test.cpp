@@ -34,6 +34,9 @@ void expect_reference_labels(Dice& dice, const Matrix& rows, std::size_t cluster
     expected.push_back(labels_of(*reference, path.back()));
     path.push_back(path.back());
     wander(dice, rows, path.back());
+    if (dice.one_in(5)) path.back().append(some_of(dice, rows, dice.size(20)).values);
+    if (dice.one_in(5))
+      path.back().resize(path.back().count() + 1 - dice.size(path.back().count()));
   }
   on_every_simd([&] {
     const auto pruned = make_search(points, Algorithm::automatic);

@@ -61,8 +61,8 @@ TEST(DefaultStart, FindsTinyClustersAtVeryDifferentDistances) {
 
 TEST(DefaultStart, NeedsFewCollectivesForAnyK) {
   Dice dice(0);
-  const Matrix rows = grid_of_blobs(dice, 4, 500);
-  for (const std::size_t clusters : {20, 2000}) {
+  const Matrix rows = grid_of_blobs(dice, 4, 100);
+  for (const std::size_t clusters : {20, 500}) {
     FitOptions options = with(clusters, Init::automatic, 1);
     options.max_iterations = 0;
     const auto counts =
@@ -70,7 +70,7 @@ TEST(DefaultStart, NeedsFewCollectivesForAnyK) {
           fit(shard, options, ranks);
           return ranks.collectives;
         });
-    EXPECT_LT(counts[0], 1000) << clusters;
+    EXPECT_LT(counts[0], 700) << clusters;
   }
 }
 
@@ -116,6 +116,18 @@ TEST(Restarts, KeepTheLowestInertia) {
     inertias.push_back(fit({rows.view()}, options).inertia);
   EXPECT_TRUE(std::ranges::is_sorted(inertias, std::greater()));
   EXPECT_LT(inertias.back(), inertias.front());
+}
+
+TEST(PickHighest, GetsThemAllFromOneRank) {
+  Matrix rows(2100, 1);
+  std::iota(rows.values.begin(), rows.values.end(), 0);
+  const auto picks = on_ranks({.ranks = 7}, {rows.view()}, [](const Shard& shard, Ranks& ranks) {
+    PreparedData data(shard, {}, 1, ranks);
+    const std::span scores(static_cast<const double*>(shard.rows.data), shard.rows.count);
+    return pick_highest(*data, 200, scores, by_point(*data));
+  });
+  ASSERT_EQ(picks[0].size(), 200U);
+  EXPECT_EQ(picks[0].back().row, 1900);
 }
 
 TEST(Draw, IsInProportionToWeightTimesFactor) {

@@ -2,12 +2,12 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstdio>
 #include <optional>
 #include <utility>
 
 #include "cluster/lloyd.hpp"
 #include "cluster/picks.hpp"
+#include "cluster/seeding/assessment.hpp"
 #include "cluster/seeding/merging.hpp"
 #include "cluster/seeding/sample.hpp"
 #include "cluster/seeding/starts.hpp"
@@ -15,85 +15,98 @@
 namespace kmeans {
 namespace {
 
-double knob(const char* name, double value) {
-  const char* s = getenv(name);
-  return s ? atof(s) : value;
-}
+constexpr std::size_t sample_rows_per_cluster = 128;
+constexpr std::size_t least_sample_rows = 8192;
+constexpr double max_cycles = 32;
+/// A cycle pays if it saves this share of an average cluster's inertia.
+constexpr double worthwhile_gain = 0.05;
+constexpr std::int64_t max_setbacks = 4;
+constexpr StoppingRule settle{.max_iterations = 4, .max_changed = 0.01};
 
-const std::size_t max_cycles = knob("CYCLES", 32);
-const std::int64_t max_setbacks = knob("SETBACKS", 4);
-const StoppingRule settle{.max_iterations = (int)knob("ITERS", 4), .max_changed = 0.01};
+enum Stream : std::uint64_t { pilot_rows, pilot_start, sample_rows, sample_start, cycle_draws };
 
-enum Stream : std::uint64_t { pilot_rows, pilot_start, sample_rows, sample_start, cycles };
-
-/// Adds up to `count` centroids, each in another cluster and most likely in those of greatest
-/// error, halfway from its centroid to a point drawn by squared distance.
-void breathe_in(Dataset& data, const Assessment& errors, std::size_t count, const Random& random,
-                Matrix& centroids) {
-  const std::vector<double> shares = errors.inertia_shares(data);
-  std::vector<double> factors(errors.labels.size());
-  static const int power = knob("POWER", 2);
+/// Adds up to `count` centroids, each in another cluster, halfway from its centroid to a point
+/// drawn by squared distance. Two true clusters under one centroid show as much inertia or, if
+/// they are small, only as much inertia for their weight; `by_variance` favours the latter.
+void breathe_in(Dataset& data, const Assessment& fit, std::size_t count, bool by_variance,
+                const Random& random, Matrix& centroids) {
+  const std::vector<double> inertias = fit.inertia_shares(data);
+  const std::vector<double> weights = fit.weight_shares(data);
+  std::vector<double> favours(centroids.count());
+  for (std::size_t c = 0; c < favours.size(); ++c) {
+    const double variance = inertias[c] / weights[c];
+    favours[c] = by_variance ? (variance * variance) * (variance * variance) / std::sqrt(weights[c])
+                             : inertias[c] * inertias[c];
+  }
+  Buffer<double> factors(fit.labels.size());
   for (std::size_t i = 0; i < factors.size(); ++i) {
-    const double share = shares[errors.labels[i]];
-    factors[i] = errors.distances[i] * (power == 0 ? 1 : power == 1 ? share : share * share);
+    factors[i] = fit.distances[i] / fit.inertia * favours[fit.labels[i]];
   }
 
   const std::vector<Pick> picks =
-      draw(data, count, factors, random, [&](RowId row) { return errors.labels[row]; });
+      draw(data, count, factors, random, [&](RowId row) { return fit.labels[row]; });
   Matrix added = fetch(data, picks);
-  static const double t = knob("HALF", 0.5);
   for (std::size_t p = 0; p < picks.size(); ++p) {
     const std::span<const double> centroid = centroids[picks[p].key];
     for (std::size_t j = 0; j < added.dimensions; ++j)
-      added[p][j] = added[p][j] * t + centroid[j] * (1 - t);
+      added[p][j] = (added[p][j] + centroid[j]) / 2;
     data.space().project(added[p]);
   }
   centroids.append(added.values);
 }
 
-/// The cycles that the work budget allows, counted as rows x centroids x dimensions.
+/// Lets too many centroids settle, merges them down to `clusters`, and lets those settle. In haste,
+/// it takes a single iteration.
+void breathe_out(Dataset& data, std::size_t clusters, bool haste, Matrix& centroids) {
+  std::vector<double> weights = refine(data, haste ? StoppingRule{1, 0} : settle, centroids);
+  merge_down(centroids, std::move(weights), clusters, data.space(), data.algorithm);
+  if (!haste) refine(data, settle, centroids);
+}
+
+/// The cycles that the work budget allows. Work is nominal, rows x centroids x dimensions, since a
+/// clock would make the answer depend on the machine.
 std::size_t affordable_cycles(const Dataset& data, const Dataset& sample, std::size_t clusters) {
-  const double per_row =
-      static_cast<double>(clusters) * static_cast<double>(data.points.dimensions() + 8);
-  const double budget = knob("BUDGET", 3e12) + 3 * per_row * static_cast<double>(data.rows.total);
-  const double cycle = 2 * static_cast<double>(settle.max_iterations + 1) * per_row *
-                       static_cast<double>(sample.rows.total);
-  return static_cast<std::size_t>(std::min<double>(max_cycles, budget / cycle));
+  const auto pass = [&](const Dataset& rows) {
+    return static_cast<double>(rows.rows.total) * static_cast<double>(clusters) *
+           static_cast<double>(rows.points.dimensions() + 8);
+  };
+  const double budget = 4e12 + 4 * pass(data);
+  const double cycle = 2 * (settle.max_iterations + 1) * pass(sample);
+  return static_cast<std::size_t>(std::min(max_cycles, budget / cycle));
 }
 
 void breathe(Dataset& data, std::size_t cycles, const Random& random, Run& run) {
   Attempt& attempt = run.state.current;
   const std::size_t clusters = attempt.centroids.count();
-  const std::size_t breath = std::max<std::size_t>(knob("MINB", 3), clusters / knob("BREATH", 6));
-  Assessment errors(data, attempt.centroids);
-  while (attempt.step <= static_cast<std::int64_t>(cycles) && attempt.setbacks < max_setbacks &&
-         errors.inertia > 0 && std::isfinite(errors.inertia) && !run.stopped) {
+  const std::size_t breath = std::max<std::size_t>(3, clusters / 6);
+  Assessment best(data, attempt.centroids);
+  while (attempt.step < static_cast<std::int64_t>(cycles) && attempt.setbacks < max_setbacks &&
+         best.inertia > 0 && std::isfinite(best.inertia) && !run.stopped) {
     Matrix centroids = attempt.centroids;
-    breathe_in(data, errors, breath, random.fork(attempt.step), centroids);
-    std::vector<double> weights = refine(data, settle, centroids);
-    merge_down(centroids, std::move(weights), clusters, data.space(), data.algorithm);
-    refine(data, settle, centroids);
+    breathe_in(data, best, breath, attempt.step % 2 == 0, random.fork(attempt.step), centroids);
+    breathe_out(data, clusters, false, centroids);
     Assessment after(data, centroids);
-    if (getenv("TRACE"))
-      fprintf(stderr, "cycle %ld rows %ld: %g -> %g\n", attempt.step, data.rows.total,
-              errors.inertia, after.inertia);
-
     const bool paid =
-        after.inertia < errors.inertia * (1 - knob("PAY", 0.05) / static_cast<double>(clusters));
+        after.inertia < best.inertia * (1 - worthwhile_gain / static_cast<double>(clusters));
     attempt.setbacks = paid ? 0 : attempt.setbacks + 1;
-    if (after.inertia < errors.inertia) {
+    if (after.inertia < best.inertia) {
       attempt.centroids = std::move(centroids);
-      errors = std::move(after);
+      best = std::move(after);
     }
     ++attempt.step;
-    run.end_seeding_step(clusters, cycles + 1, data.ranks);
+    run.end_seeding_step(clusters, cycles, data.ranks);
   }
 }
 
 }  // namespace
 
 void breathing_start(Dataset& data, std::size_t clusters, const Random& random, Run& run) {
-  const std::size_t size = std::max<std::size_t>(knob("PER", 128) * clusters, knob("MINS", 8192));
+  Attempt& attempt = run.state.current;
+  if (clusters == 1) {
+    attempt.centroids = random_points(data, 1, random);
+    return;
+  }
+  const std::size_t size = std::max(sample_rows_per_cluster * clusters, least_sample_rows);
   std::optional<Sample> sample;
   if (static_cast<std::size_t>(data.rows.total) > 3 * size) {
     Matrix rough;
@@ -101,16 +114,16 @@ void breathing_start(Dataset& data, std::size_t clusters, const Random& random, 
     sample.emplace(data, size, Assessment(data, rough), random.fork(sample_rows));
   }
   Dataset& rows = sample ? **sample : data;
-  const std::size_t cycle_count = clusters == 1 ? 0 : affordable_cycles(data, rows, clusters);
+  const std::size_t cycles = affordable_cycles(data, rows, clusters);
 
-  Attempt& attempt = run.state.current;
+  // The first cycle breathes in all the centroids, and a third more.
   if (attempt.step == 0) {
-    spread(rows, clusters, random.fork(sample_start), attempt.centroids);
-    if (cycle_count > 0) refine(rows, settle, attempt.centroids);
+    spread(rows, clusters + divide_up(clusters, 3), random.fork(sample_start), attempt.centroids);
+    breathe_out(rows, clusters, cycles == 0, attempt.centroids);
     ++attempt.step;
-    run.end_seeding_step(clusters, cycle_count + 1, data.ranks);
+    run.end_seeding_step(clusters, std::max<std::size_t>(cycles, 1), data.ranks);
   }
-  if (cycle_count > 0 && !run.stopped) breathe(rows, cycle_count, random.fork(cycles), run);
+  if (cycles > 1 && !run.stopped) breathe(rows, cycles, random.fork(cycle_draws), run);
 }
 
 }  // namespace kmeans

@@ -57,13 +57,16 @@ void merge_down(Matrix& centroids, std::vector<double> weights, std::size_t clus
       if (space.project(mean)) std::copy(mean.begin(), mean.end(), centroids[kept].begin());
     }
 
-    Matrix left(0, centroids.dimensions);
-    for (std::size_t c = 0; c < fates.size(); ++c) {
-      if (fates[c] == gone) continue;
-      weights[left.count()] = weights[c];
-      left.append(centroids[c]);
+    // Gaps are filled from the end, so that most centroids keep their index and rows their bounds.
+    for (std::size_t c = fates.size(); c-- > 0;) {
+      if (fates[c] != gone) continue;
+      const std::size_t last = weights.size() - 1;
+      if (c != last)
+        std::copy_n(centroids[last].begin(), centroids.dimensions, centroids[c].begin());
+      weights[c] = weights[last];
+      weights.pop_back();
     }
-    centroids = std::move(left);
+    centroids.resize(weights.size());
   }
 }
 

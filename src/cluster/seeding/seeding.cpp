@@ -68,7 +68,7 @@ Attempt stopgap(Dataset& data, const FitOptions& options, const Attempt& unseede
   Attempt attempt;
   attempt.centroids = unseeded.centroids;
   Matrix& centroids = attempt.centroids;
-  centroids.values.resize(std::min(centroids.count(), options.clusters) * centroids.dimensions);
+  centroids.resize(std::min(centroids.count(), options.clusters));
   spread(data, options.clusters, Random(options.seed, Purpose::seeding), centroids);
   pad(centroids, options.clusters);
   return attempt;

@@ -82,8 +82,10 @@ void print_plan(Context& context, const InputFacts& facts, const LoadPlan& plan,
   if (facts.files.size() > 1) text += field("Files", grouped(facts.files.size()));
   if (facts.table) text += field("Columns", short_list(columns));
   std::vector<std::string> skipped;
-  for (const auto& [name, reason] : facts.skipped)
+  skipped.reserve(facts.skipped.size());
+  for (const auto& [name, reason] : facts.skipped) {
     skipped.push_back(fmt::format("{} ({})", name, reason));
+  }
   if (!skipped.empty()) text += field("Skipped", short_list(skipped));
   text += field("Shards", fmt::format("{} of {}{}", grouped(ranks),
                                       fitted % ranks == 0 ? "" : grouped(fitted / ranks) + " or ",

@@ -68,7 +68,11 @@ def test_every_npy_type_order_and_version_gives_the_same_bytes(kmeans, expected)
 
 
 def test_signs_booleans_and_one_axis(kmeans):
-    for values in np.int8([-128, 127]), np.int32([-(2**31), 2**24 + 1]), np.array([True, False]):
+    for values in (
+        np.int8([-128, 127]),
+        np.int32([-(2**31), 2**24 + 1]),
+        np.array([True, False]),
+    ):
         assert rows_read(kmeans, write("a.npy", values)).tolist() == [[v] for v in values.tolist()]
 
 

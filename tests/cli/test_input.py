@@ -128,7 +128,9 @@ def test_notes_name_the_cure(kmeans, save, overlapping):
     assert "b holds 99% of the variance" in notes(lopsided)
     assert notes(lopsided, "--standardize") == ""
     overlapping[::100, 2] = -9999
-    assert "values in c; if it marks a missing value, add --missing-value=-9999" in notes(overlapping)
+    assert "values in c; if it marks a missing value, add --missing-value=-9999" in notes(
+        overlapping
+    )
 
 
 def test_the_labelled_table_keeps_cells_and_keeps_text_from_running(kmeans):

@@ -171,6 +171,7 @@ void match_model(const Layout& layout, const InputOptions& options, Selection& s
 
 [[noreturn]] void refuse_no_columns(const Layout& layout, const Selection& selection) {
   std::vector<std::string> reasons;
+  reasons.reserve(selection.skipped.size());
   for (const std::size_t c : selection.skipped) {
     reasons.push_back(
         fmt::format("{} ({})", quote(layout.name(c)), reason_to_skip(layout.content(c))));

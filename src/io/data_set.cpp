@@ -148,7 +148,7 @@ std::size_t DataSet::read_screened(Open& from, std::size_t first, std::size_t li
       source.read(first, std::min(limit, divide_up(block_bytes, rows.row_bytes())), rows);
   keep_notes(source);
   dropped = screen_->screen(rows, start, source.layout().element, [&](auto row, auto column) {
-    const std::string place = display_name(files_[from.file]) + ": " + source.place(first + row);
+    std::string place = display_name(files_[from.file]) + ": " + source.place(first + row);
     if (column == RowScreen::no_column) return place;
     return place + ", " + source.layout().describe(from.columns[column]);
   });

@@ -182,7 +182,7 @@ struct LabelledTable::State {
   bool reach_line() {
     while (piece == wave_size || row == wave[piece].ends.size()) {
       row = 0;
-      if (piece < wave_size && ++piece < wave_size) continue;
+      if (++piece < wave_size) continue;
       piece = 0;
       wave_size = file ? file->read(wave, separator) : 0;
       if (wave_size == 0 && !open_next_file()) return false;

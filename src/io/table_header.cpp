@@ -286,8 +286,8 @@ TableHeader find_header(const InputFile& file, std::string_view text, SampleRows
                         Dialect dialect, const TableOptions& options) {
   TableHeader header = HeaderFinder(file, rows, dialect, options).find();
   if (header.names.empty() && options.header != false) {
-    header.names =
-        names_in_comment({text.data(), rows[header.first_row].text.data()}, dialect, header.width);
+    header.names = names_in_comment(
+        text.substr(0, rows[header.first_row].text.data() - text.data()), dialect, header.width);
   }
   return header;
 }

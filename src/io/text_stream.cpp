@@ -38,7 +38,7 @@ std::string_view whole_records(std::string_view text, Dialect dialect) {
   // The last record may go on beyond the text.
   const char* last = text.data();
   for (RecordScanner scanner(text, dialect); !scanner.done(); scanner.skip()) last = scanner.at;
-  return {text.data(), last};
+  return text.substr(0, last - text.data());
 }
 
 }  // namespace

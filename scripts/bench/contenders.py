@@ -74,7 +74,7 @@ def peer(name: str, **environment: str) -> Contender:
         assert server.stdin and server.stdout
         print(json.dumps(job), file=server.stdin, flush=True)
         outcome = Outcome(*json.loads(server.stdout.readline()))
-        time.sleep(0.1)  # Its idle threads spin for a moment.
+        time.sleep(0.25)  # Its idle threads spin for a fifth of a second.
         return outcome
 
     return contend

@@ -10,16 +10,17 @@ import warnings
 from typing import Any, NamedTuple
 
 import numpy as np
+from workloads import Array
 
 
 class Fitted(NamedTuple):
     seconds: float
     iterations: int
-    centroids: np.ndarray
-    labels: np.ndarray
+    centroids: Array
+    labels: Array
 
 
-def fit_estimator(estimator: Any, points: np.ndarray, job: dict[str, Any]) -> Fitted:
+def fit_estimator(estimator: Any, points: Array, job: dict[str, Any]) -> Fitted:
     if job["mode"] == "default":
         model = estimator(job["clusters"], random_state=job["seed"])
     else:
@@ -38,7 +39,7 @@ def fit_estimator(estimator: Any, points: np.ndarray, job: dict[str, Any]) -> Fi
     return Fitted(time.perf_counter() - began, model.n_iter_, model.cluster_centers_, labels)
 
 
-def fit_faiss(points: np.ndarray, job: dict[str, Any]) -> Fitted:
+def fit_faiss(points: Array, job: dict[str, Any]) -> Fitted:
     """FAISS takes only float32. Neither the conversion nor the final labelling is timed."""
     import faiss
 
@@ -53,7 +54,7 @@ def fit_faiss(points: np.ndarray, job: dict[str, Any]) -> Fitted:
     return Fitted(seconds, len(model.obj), model.centroids, model.assign(narrow)[1])
 
 
-def fit(peer: str, points: np.ndarray, job: dict[str, Any]) -> Fitted:
+def fit(peer: str, points: Array, job: dict[str, Any]) -> Fitted:
     if peer == "faiss":
         return fit_faiss(points, job)
     if peer == "intelex":
@@ -65,7 +66,7 @@ def fit(peer: str, points: np.ndarray, job: dict[str, Any]) -> Fitted:
     return fit_estimator(KMeans, points, job)
 
 
-def inertia(points: np.ndarray, fitted: Fitted) -> float:
+def inertia(points: Array, fitted: Fitted) -> float:
     """In float64, whatever the peer's own precision."""
     total = 0.0
     for first in range(0, len(points), 4096):

@@ -7,7 +7,6 @@ import csv
 import json
 import math
 import os
-import statistics
 import sys
 from pathlib import Path
 
@@ -75,8 +74,7 @@ def time_fit(network, shape, iterations):
     fit = [PROGRAM, "--num-samples", rows, "--dimensions", dimensions, "-k", clusters]
     fit += ["--spread", SPREAD, "--max-iterations", iterations, "--convergence-threshold", 0]
     fit += "--algorithm brute --threads 1 --io parallel --json".split()
-    runs = [json.loads(run(*network.mpiexec(), *fit).stdout) for _ in range(3)]
-    return statistics.median(summary["seconds"]["fit"] for summary in runs)
+    return json.loads(run(*network.mpiexec(), *fit).stdout)["seconds"]["fit"]
 
 
 def check(folder):

@@ -6,11 +6,12 @@ import os
 import random
 import signal
 import subprocess
+import tempfile
 import time
 from pathlib import Path
 
 import pytest
-from support import FIT, PROGRAM, SLOWLY, answer, mpiexec, needs_mpi, run, start, wait_until
+from support import FIT, PROGRAM, answer, mpiexec, needs_mpi, run, start, wait_until
 
 pytestmark = needs_mpi
 
@@ -26,37 +27,35 @@ def test_64_ranks_give_the_bytes_of_one():
     assert answer(Path("many")) == answer(Path("one"))
 
 
-def start_job():
-    fit = [PROGRAM, *FIT, *SLOWLY, "--checkpoint", "run.ckpt", "-o", "out"]
-    job = start(*mpiexec(RANKS), *RECORD_PID, *fit, stdout=subprocess.DEVNULL)
-    wait_until(lambda: len(list(Path().glob("*.pid"))) == RANKS)
-    return job, sorted(int(path.stem) for path in Path().glob("*.pid"))
-
-
-@pytest.fixture(scope="module")
-def lifetime(tmp_path_factory):
-    """How long an undisturbed job lives, so that kills fall anywhere from start-up to writing."""
-    with pytest.MonkeyPatch.context() as patch:
-        patch.chdir(tmp_path_factory.mktemp("lifetime"))
-        job, _ = start_job()
-        began = time.monotonic()
-        assert job.wait(300) == 0
-        return time.monotonic() - began
-
-
-@pytest.mark.parametrize("seed", range(int(os.environ.get("KMEANS_KILLS", 3))))
-def test_a_job_with_a_killed_rank_ends_and_resumes_to_the_same_bytes(seed, lifetime, unbroken):
-    chance = random.Random(seed)
-    job, ranks = start_job()
-    try:
-        with contextlib.suppress(subprocess.TimeoutExpired):
-            job.wait(chance.uniform(0, lifetime))
-        if job.poll() is None:
+def kill_a_rank(chance):
+    """Kills one after a random iteration, or at start-up, and returns the job's exit status."""
+    # Saving at every iteration makes it likely that a file is being written just then.
+    fit = [PROGRAM, *FIT, "--verbose", "--checkpoint", "run.ckpt", "--checkpoint-every", "0.001s"]
+    pipes = dict(stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
+    with start(*mpiexec(RANKS), *RECORD_PID, *fit, "-o", "out", **pipes) as job:
+        try:
+            wait_until(lambda: len(list(Path().glob("*.pid"))) == RANKS)
+            for _ in range(chance.randint(-20, 200)):
+                job.stderr.readline()
+            time.sleep(chance.uniform(0, 0.005))
             with contextlib.suppress(ProcessLookupError):
-                os.kill(chance.choice(ranks), signal.SIGKILL)
-        print("status", job.wait(60), "checkpoint", Path("run.ckpt").exists())
-    finally:
-        job.terminate()
+                os.kill(int(chance.choice(sorted(Path().glob("*.pid"))).stem), signal.SIGKILL)
+            job.communicate(timeout=120)
+            return job.returncode
+        finally:
+            job.terminate()
+
+
+@pytest.mark.parametrize("seed", range(int(os.environ.get("KMEANS_KILLS", 4))))
+def test_a_job_with_a_killed_rank_ends_and_resumes_to_the_same_bytes(seed, unbroken, monkeypatch):
+    chance = random.Random(seed)
+    for _ in range(20):
+        monkeypatch.chdir(tempfile.mkdtemp(dir="."))
+        if kill_a_rank(chance) != 0:
+            break
+    else:
+        pytest.fail("every job ended before its rank was killed")
+    print("left behind:", *sorted(path.name for path in Path().rglob("*") if path.suffix != ".pid"))
 
     # Whatever was written is whole.
     for name, content in unbroken.items():

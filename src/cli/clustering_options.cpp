@@ -1,6 +1,7 @@
 #include "cli/clustering_options.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <filesystem>

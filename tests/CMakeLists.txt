@@ -22,12 +22,13 @@ kmeans_add_test(engine_test
     core/fixed_point_test.cpp
     core/random_test.cpp
     core/rows_test.cpp
+    core/threads_test.cpp
     kernels/bounds_test.cpp
     kernels/rows_test.cpp
     kernels/tile_test.cpp
   LIBRARIES kmeans_cluster)
 # GoogleTest's headers take longer to compile than the tests.
-set_target_properties(engine_test PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 5)
+set_target_properties(engine_test PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 6)
 # Its ranks are threads, more of them than there may be cores.
 set_tests_properties(engine_test PROPERTIES ENVIRONMENT OMP_WAIT_POLICY=passive)
 

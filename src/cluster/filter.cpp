@@ -30,12 +30,14 @@ void Filter::choose_frame() {
     ids[i] = static_cast<RowId>(stratum.begin + mix(i) % stratum.size());
   }
   const Matrix sample = points_.copy(ids);
-  std::vector<double> values(ids.size());
-  for (std::size_t j = 0; j < sample.dimensions; ++j) {
-    for (std::size_t i = 0; i < ids.size(); ++i) values[i] = sample[i][j];
-    origin_[0][j] = median(values);
-  }
-  values.clear();
+  parallel_ranges(sample.dimensions, 128, [&](Range columns, std::size_t) {
+    std::vector<double> column(ids.size());
+    for (std::size_t j = columns.begin; j < columns.end; ++j) {
+      for (std::size_t i = 0; i < ids.size(); ++i) column[i] = sample[i][j];
+      origin_[0][j] = median(column);
+    }
+  });
+  std::vector<double> values;
   for (std::size_t i = 0; i < ids.size(); ++i) {
     const double square = points_.space().distance(sample[i], {origin_[0], sample.dimensions});
     if (square > 0) values.push_back(square);
@@ -45,7 +47,7 @@ void Filter::choose_frame() {
 
 void Filter::code_rows(std::size_t clusters) {
   // int8 halves the time of the dot products, which pays only where they dominate.
-  const bool worthwhile = rows_.bytes || (clusters >= 128 && points_.dimensions() >= 128);
+  const bool worthwhile = rows_.bytes || (clusters >= 64 && points_.dimensions() >= 128);
   const bool bytes = worthwhile && !bytes_failed_ && kernels::fast_bytes();
   if (rows_.words != 0 && rows_.bytes == bytes) return;
   rows_.reset(points_.count(), points_.dimensions(), bytes);

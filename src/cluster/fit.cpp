@@ -89,11 +89,14 @@ FitResult fit_prepared(Dataset& data, const FitOptions& options, Run& run) {
 
 FitResult fit(const Shard& shard, const FitOptions& options, Ranks& ranks, Observer& observer) {
   check_options(options);
-  PreparedData data = timed(observer, "prepare",
-                            [&] { return PreparedData(shard, options, options.clusters, ranks); });
-  Run run(observer);
-  FitResult result = fit_prepared(*data, options, run);
-  if (!run.stopped) observer.save(run.state);
+  FitResult result;
+  with_threads([&] {
+    PreparedData data = timed(
+        observer, "prepare", [&] { return PreparedData(shard, options, options.clusters, ranks); });
+    Run run(observer);
+    result = fit_prepared(*data, options, run);
+    if (!run.stopped) observer.save(run.state);
+  });
   return result;
 }
 

@@ -32,6 +32,30 @@ std::size_t suggest(const std::vector<Scores>& results) {
   return best == results.end() ? 0 : best->clusters;
 }
 
+SweepResult sweep_prepared(Dataset& data, std::span<const std::size_t> clusters, FitOptions options,
+                           Observer& observer) {
+  const Silhouette silhouette(data, options.seed);
+
+  Run run(observer);
+  Checkpoint& state = run.state;
+  while (state.swept.size() < clusters.size() && !run.stopped) {
+    options.clusters = clusters[state.swept.size()];
+    FitResult result = fit_prepared(data, options, run);
+    if (result.stopped) break;
+    if (!state.swept.empty() && result.inertia > state.swept.back().inertia) {
+      result = refit_from(state.swept_centroids, data, options);
+    }
+    Checkpoint next;
+    next.swept = std::move(state.swept);
+    next.swept.push_back(timed(observer, "score", [&] { return score(data, result, silhouette); }));
+    next.swept_centroids = std::move(result.model.centroids);
+    state = std::move(next);
+  }
+  observer.save(state);
+  return {state.swept, suggest(state.swept), static_cast<std::int64_t>(silhouette.rows()),
+          state.swept.size() < clusters.size()};
+}
+
 }  // namespace
 
 SweepResult sweep(const Shard& shard, std::span<const std::size_t> clusters,
@@ -45,29 +69,13 @@ SweepResult sweep(const Shard& shard, std::span<const std::size_t> clusters,
     current.clusters = k;
     check_options(current);
   }
-  PreparedData data = timed(observer, "prepare",
-                            [&] { return PreparedData(shard, options, clusters.back(), ranks); });
-  const Silhouette silhouette(*data, options.seed);
-
-  Run run(observer);
-  Checkpoint& state = run.state;
-  while (state.swept.size() < clusters.size() && !run.stopped) {
-    current.clusters = clusters[state.swept.size()];
-    FitResult result = fit_prepared(*data, current, run);
-    if (result.stopped) break;
-    if (!state.swept.empty() && result.inertia > state.swept.back().inertia) {
-      result = refit_from(state.swept_centroids, *data, current);
-    }
-    Checkpoint next;
-    next.swept = std::move(state.swept);
-    next.swept.push_back(
-        timed(observer, "score", [&] { return score(*data, result, silhouette); }));
-    next.swept_centroids = std::move(result.model.centroids);
-    state = std::move(next);
-  }
-  observer.save(state);
-  return {state.swept, suggest(state.swept), static_cast<std::int64_t>(silhouette.rows()),
-          state.swept.size() < clusters.size()};
+  SweepResult result;
+  with_threads([&] {
+    PreparedData data = timed(observer, "prepare",
+                              [&] { return PreparedData(shard, options, clusters.back(), ranks); });
+    result = sweep_prepared(*data, clusters, options, observer);
+  });
+  return result;
 }
 
 }  // namespace kmeans

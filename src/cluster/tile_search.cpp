@@ -31,25 +31,29 @@ const Tile& TileSearch::nearest(std::span<const RowId> ids, std::span<const Labe
   if (excluded == nullptr) thin_crowds(open);
   measure_candidates();
 
-  PerLane<double> least;
-  PerLane<double> second;
+  // Distances are not negative, so they order as their bits do. Masks, since branches mispredict.
+  PerLane<std::int64_t> least;
+  PerLane<std::int64_t> second;
   PerLane<Label> label;
-  std::fill_n(least.begin(), open_.count, INFINITY);
-  std::fill_n(second.begin(), open_.count, INFINITY);
+  std::fill_n(least.begin(), open_.count, bit_cast<std::int64_t>(HUGE_VAL));
+  std::fill_n(second.begin(), open_.count, bit_cast<std::int64_t>(HUGE_VAL));
+  std::fill_n(label.begin(), open_.count, 0);
   for (std::size_t p = 0; p < pairs_.size(); ++p) {
     const auto [place, centroid] = pairs_[p];
     if (excluded != nullptr && (*excluded)[lanes_[place]] == centroid) continue;
-    // Centroids ascend, so a tie stays with the lowest.
-    const std::int32_t nearer = distances_[p] < least[place] ? -1 : 0;
-    label[place] = (centroid & nearer) | (label[place] & ~nearer);
-    second[place] = std::min(second[place], std::max(least[place], distances_[p]));
-    least[place] = std::min(least[place], distances_[p]);
+    const std::int64_t gain = bit_cast<std::int64_t>(distances_[p]) - least[place];
+    const std::int64_t nearer = gain >> 63;  // Centroids ascend, so a tie stays with the lowest.
+    const std::int64_t second_gain = least[place] + (gain & ~nearer) - second[place];
+    label[place] += (centroid - label[place]) & static_cast<Label>(nearer);
+    second[place] += second_gain & second_gain >> 63;
+    least[place] += gain & nearer;
   }
   for (std::size_t place = 0; place < open_.count; ++place) {
     const std::size_t lane = lanes_[place];
     tile_.nearest[lane] = label[place];
-    tile_.upper[lane] = filter_.upper_bound(least[place]);
-    tile_.lower[lane] = std::min(beyond_[lane], filter_.lower_bound(second[place]));
+    tile_.upper[lane] = filter_.upper_bound(bit_cast<double>(least[place]));
+    tile_.lower[lane] =
+        std::min(beyond_[lane], filter_.lower_bound(bit_cast<double>(second[place])));
   }
   return tile_;
 }

@@ -2,44 +2,154 @@
 
 #ifdef _OPENMP
 #include <omp.h>
+
+#include <atomic>
+#include <chrono>
+#include <exception>
+#include <memory>
+#include <mutex>
+#include <thread>
+#include <utility>
 #endif
 
-#include <exception>
-
 namespace kmeans {
+namespace {
+
+void serial_for(std::size_t count, const Task& task) {
+  for (std::size_t index = 0; index < count; ++index) task(index, 0);
+}
+
+}  // namespace
 
 #ifdef _OPENMP
+
+namespace {
+
+/// Deals tasks to the threads of one OpenMP region. A region a loop would end in a barrier, and so
+/// wait for a thread that has lost its core even if it holds no task: with one other program
+/// running, a fit of thousands of short loops then takes many times as long.
+class Crew {
+ public:
+  /// For the first thread.
+  void run(std::size_t count, const Task& task) {
+    task_ = &task;
+    count_ = failed_index_ = count;
+    unfinished_ = count;
+    announce(static_cast<std::int64_t>(count));
+    work(0);
+    while (!awaited([&] { return unfinished_ == 0; })) std::this_thread::sleep_for(patience / 8);
+    if (failure_) std::rethrow_exception(std::exchange(failure_, nullptr));
+  }
+  void dismiss() { announce(-1); }
+
+  /// For the others, until they are dismissed.
+  void serve(std::size_t thread) {
+    while (unclaimed_ >= 0) {
+      work(thread);
+      if (!awaited([&] { return unclaimed_ != 0; })) unclaimed_.wait(0);
+    }
+  }
+
+ private:
+  static constexpr std::chrono::microseconds patience{1000};
+
+  /// Polls for a short while, and offers the core to others for most of it.
+  template <class Done>
+  static bool awaited(Done done) {
+    const auto start = std::chrono::steady_clock::now();
+    while (!done()) {
+      const auto waited = std::chrono::steady_clock::now() - start;
+      if (waited > patience) return false;
+      if (waited > patience / 20) std::this_thread::yield();
+    }
+    return true;
+  }
+
+  void announce(std::int64_t tasks) {
+    unclaimed_ = tasks;
+    unclaimed_.notify_all();
+  }
+
+  void work(std::size_t thread) {
+    for (std::int64_t left = unclaimed_; left > 0;) {
+      if (!unclaimed_.compare_exchange_weak(left, left - 1)) continue;
+      const std::size_t index = count_ - left;
+      try {
+        (*task_)(index, thread);
+      } catch (...) {
+        const std::lock_guard lock(failure_mutex_);
+        if (index < failed_index_) {
+          failed_index_ = index;
+          failure_ = std::current_exception();
+        }
+      }
+      --unfinished_;
+      left = unclaimed_;
+    }
+  }
+
+  // These hold still while any task is claimed.
+  const Task* task_ = nullptr;
+  std::size_t count_ = 0;
+
+  std::atomic<std::int64_t> unclaimed_ = 0;
+  std::atomic<std::size_t> unfinished_ = 0;
+  std::mutex failure_mutex_;
+  std::size_t failed_index_ = 0;
+  std::exception_ptr failure_;
+};
+
+thread_local bool in_crew = false;
+/// The crew that this thread leads, unless it is inside a task.
+thread_local Crew* idle_crew = nullptr;
+
+}  // namespace
 
 int thread_count() { return omp_get_max_threads(); }
 void set_thread_count(int threads) { omp_set_num_threads(threads); }
 
-void parallel_for(std::size_t count, const std::function<void(std::size_t, std::size_t)>& task) {
-  if (count == 1) return task(0, 0);
+void with_threads(const std::function<void()>& work) {
+  if (in_crew || thread_count() == 1) return work();
+  Crew crew;
   std::exception_ptr failure;
-  std::size_t failed_index = count;
-#pragma omp parallel for schedule(dynamic) if (count > 1)
-  for (std::size_t index = 0; index < count; ++index) {
-    try {
-      task(index, omp_get_thread_num());
-    } catch (...) {
-#pragma omp critical
-      if (index < failed_index) {
-        failed_index = index;
+  const int threads = thread_count();
+#pragma omp parallel
+  {
+    in_crew = true;
+    set_thread_count(threads);  // OMP_NUM_THREADS may give nested regions another count.
+    if (omp_get_thread_num() == 0) {
+      idle_crew = &crew;
+      try {
+        work();
+      } catch (...) {
         failure = std::current_exception();
       }
+      idle_crew = nullptr;
+      crew.dismiss();
+    } else {
+      crew.serve(omp_get_thread_num());
     }
+    in_crew = false;
   }
   if (failure) std::rethrow_exception(failure);
+}
+
+void parallel_for(std::size_t count, const Task& task) {
+  if (count <= 1) return serial_for(count, task);
+  with_threads([&] {
+    if (idle_crew == nullptr) return serial_for(count, task);
+    const std::unique_ptr<Crew, void (*)(Crew*)> busy(std::exchange(idle_crew, nullptr),
+                                                      [](Crew* crew) { idle_crew = crew; });
+    busy->run(count, task);
+  });
 }
 
 #else
 
 int thread_count() { return 1; }
 void set_thread_count(int /*threads*/) {}
-
-void parallel_for(std::size_t count, const std::function<void(std::size_t, std::size_t)>& task) {
-  for (std::size_t index = 0; index < count; ++index) task(index, 0);
-}
+void with_threads(const std::function<void()>& work) { work(); }
+void parallel_for(std::size_t count, const Task& task) { serial_for(count, task); }
 
 #endif
 

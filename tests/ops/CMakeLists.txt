@@ -5,7 +5,7 @@ function(kmeans_add_ops_test name)
     "KMEANS_BUILD_DIR=${PROJECT_BINARY_DIR}")
 endfunction()
 
-foreach(name IN ITEMS crashes install plot scaling setup)
+foreach(name IN ITEMS crashes install plot readme scaling setup)
   kmeans_add_ops_test(${name})
 endforeach()
 if(KMEANS_WITH_MPI)

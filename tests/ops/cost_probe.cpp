@@ -30,7 +30,7 @@ struct Meeting {
   std::vector<std::span<const std::byte>> posts;
   std::mutex mutex;
   std::vector<std::int64_t> total;
-  std::map<std::string_view, Cost> costs;
+  std::map<std::string, Cost> costs;
 };
 
 double cpu_seconds() {
@@ -96,7 +96,7 @@ class MeteredRank final : public Ranks, public Observer {
   Meeting& meeting_;
   int rank_;
   int depth_ = 0;
-  std::string_view phase_ = "prepare";
+  std::string phase_ = "prepare";
   double began_ = cpu_seconds();
 };
 
@@ -122,7 +122,7 @@ void probe(int ranks, const BlobShape& shape, std::int64_t iterations) {
   }
   for (std::thread& thread : threads) thread.join();
   for (const auto& [phase, cost] : meeting.costs) {
-    std::printf("%s,%.6f,%zu,%zu,%zu,%zu\n", phase.data(), cost.seconds, cost.sums,
+    std::printf("%s,%.6f,%zu,%zu,%zu,%zu\n", phase.c_str(), cost.seconds, cost.sums,
                 cost.summed_bytes, cost.gathers, cost.gathered_bytes);
   }
 }

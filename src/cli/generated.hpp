@@ -20,7 +20,7 @@ Loaded load_blobs(Context& context, const BlobShape& shape, Io io);
 struct Truth {
   Matrix centres;
   /// From centroids to centres. Unset if so many were missed that pairing would take too long.
-  std::optional<std::vector<Pair>> pairs;
+  std::optional<std::vector<Match>> pairs;
   std::size_t missed_clusters = 0;
 };
 

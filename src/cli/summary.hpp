@@ -47,7 +47,7 @@ struct CompareSummary {
   std::string path_b;
   std::size_t count_a = 0;
   std::size_t count_b = 0;
-  std::vector<Pair> pairs;
+  std::vector<Match> pairs;
   std::size_t centroid_index = 0;
 };
 

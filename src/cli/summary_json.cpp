@@ -119,7 +119,7 @@ std::string as_json(const SweepSummary& summary) {
 
 std::string as_json(const CompareSummary& summary) {
   Json pairs = Json::array();
-  for (const Pair& pair : summary.pairs) {
+  for (const Match& pair : summary.pairs) {
     pairs.push_back({{"a", pair.a}, {"b", pair.b}, {"distance", pair.distance}});
   }
   return dump({{"max_distance", max_distance(summary.pairs)},

@@ -227,10 +227,10 @@ std::string as_text(const SweepSummary& summary) {
 }
 
 std::string as_text(const CompareSummary& summary) {
-  std::vector<Pair> pairs = summary.pairs;
+  std::vector<Match> pairs = summary.pairs;
   const double total =
       std::accumulate(pairs.begin(), pairs.end(), 0.0,
-                      [](double sum, const Pair& pair) { return sum + pair.distance; });
+                      [](double sum, const Match& pair) { return sum + pair.distance; });
   std::string text;
   text += field("A", fmt::format("{}: {}", summary.path_a, counted(summary.count_a, "centroid")));
   text += field("B", fmt::format("{}: {}", summary.path_b, counted(summary.count_b, "centroid")));
@@ -243,12 +243,12 @@ std::string as_text(const CompareSummary& summary) {
                                  : fmt::format("differs in {} (the centroid index)",
                                                counted(summary.centroid_index, "cluster")));
   if (pairs.size() > few) {
-    std::ranges::partial_sort(pairs, pairs.begin() + few, std::greater(), &Pair::distance);
+    std::ranges::partial_sort(pairs, pairs.begin() + few, std::greater(), &Match::distance);
     pairs.resize(few);
     text += field("Pairs", fmt::format("the {} farthest follow; --json lists all", few));
   }
   std::vector<TextRow> rows{{"A", "B", "distance"}};
-  for (const Pair& pair : pairs) {
+  for (const Match& pair : pairs) {
     rows.push_back({std::to_string(pair.a), std::to_string(pair.b), rounded(pair.distance)});
   }
   return text + '\n' + aligned(rows);

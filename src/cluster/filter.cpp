@@ -1,6 +1,7 @@
 #include "cluster/filter.hpp"
 
 #include <algorithm>
+#include <cstring>
 #include <numeric>
 
 #include "core/random.hpp"
@@ -12,6 +13,10 @@ double median(std::vector<double>& values) {
   const auto middle = values.begin() + static_cast<std::ptrdiff_t>(values.size() / 2);
   std::nth_element(values.begin(), middle, values.end());
   return *middle;
+}
+
+bool same(std::span<const double> row, const double* other) {
+  return std::memcmp(row.data(), other, row.size_bytes()) == 0;
 }
 
 }  // namespace
@@ -62,6 +67,12 @@ void Filter::review(const Work& work) {
   bytes_failed_ |= rows_.bytes && work.measured * pairs_saved_per_distance > work.scored;
 }
 
+bool Filter::holds(const Matrix& centroids) const {
+  return centroids.count() == all_.size() && std::all_of(all_.begin(), all_.end(), [&](Label c) {
+           return same(centroids[c], centroids_[c]);
+         });
+}
+
 std::vector<float> Filter::set_centroids(const Matrix& centroids) {
   const std::size_t count = centroids.count();
   const std::size_t dimensions = centroids.dimensions;
@@ -80,7 +91,7 @@ std::vector<float> Filter::set_centroids(const Matrix& centroids) {
     bool moved = false;
     for (std::size_t c = some.begin; c < some.end; ++c) {
       const std::span<double> old(centroids_[c], dimensions);
-      if (std::equal(old.begin(), old.end(), centroids[c].begin())) continue;
+      if (same(centroids[c], old.data())) continue;
       moved = true;
       if (c < known) moves[c] = upper_bound(points_.space().distance(old, centroids[c]));
       std::copy(centroids[c].begin(), centroids[c].end(), old.begin());

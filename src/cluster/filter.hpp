@@ -34,6 +34,11 @@ class Filter {
   /// has moved: infinity for one that is new.
   std::vector<float> set_centroids(const Matrix& centroids);
 
+  bool holds(const Matrix& centroids) const;
+
+  /// The points have been replaced. The frame and the centroids' codes stay.
+  void forget_rows() { rows_.words = 0; }
+
   /// Gives up int8 for good if its doubt cost more than its speed saved.
   void review(const Work& work);
 

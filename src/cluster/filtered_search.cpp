@@ -3,20 +3,26 @@
 #include <algorithm>
 #include <atomic>
 #include <numeric>
+#include <optional>
 #include <utility>
 
 namespace kmeans {
 
 FilteredSearch::FilteredSearch(const Points& points, bool prune)
-    : points_(points),
-      prune_(prune),
-      filter_(points),
-      passes_(thread_count(), Pass(filter_, bounds_)) {
-  const std::size_t padded = round_up(points.count(), sweep_lanes);
+    : points_(points), prune_(prune), filter_(points) {
+  reload();
+}
+
+void FilteredSearch::reload() {
+  filter_.forget_rows();
+  bounds_are_current_ = false;
+  while (passes_.size() < static_cast<std::size_t>(thread_count()))
+    passes_.emplace_back(filter_, bounds_);
+  const std::size_t padded = round_up(points_.count(), sweep_lanes);
   bounds_.labels.resize(padded);
   bounds_.upper.resize(padded);
   bounds_.lower.resize(padded);
-  for (std::size_t i = points.count(); i < padded; ++i) {
+  for (std::size_t i = points_.count(); i < padded; ++i) {
     bounds_.labels[i] = 0;
     bounds_.upper[i] = bounds_.lower[i] = 0;
   }
@@ -125,7 +131,9 @@ std::vector<Label> FilteredSearch::neighbours(const Matrix& centroids) {
 
 void FilteredSearch::measure(const Matrix& centroids, std::span<const Label> labels,
                              const HitVisitor& visit) {
-  const PaddedRows padded(centroids);
+  std::optional<PaddedRows> others;
+  const PaddedRows& padded =
+      filter_.holds(centroids) ? filter_.centroids() : others.emplace(centroids);
   points_.scan([&](std::size_t first, const Block& block, std::size_t thread) {
     Pair pairs[Points::max_block_rows];
     double distances[Points::max_block_rows];

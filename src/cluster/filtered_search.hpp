@@ -14,6 +14,7 @@ class FilteredSearch final : public Search {
  public:
   FilteredSearch(const Points& points, bool prune);
 
+  void reload() override;
   std::span<const Label> assign(const Matrix& centroids) override;
   std::vector<Label> neighbours(const Matrix& centroids) override;
   void measure(const Matrix& centroids, std::span<const Label> labels,

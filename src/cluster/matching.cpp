@@ -41,11 +41,11 @@ class Hungarian {
     }
   }
 
-  std::optional<std::vector<Pair>> solve(double budget) {
+  std::optional<std::vector<Match>> solve(double budget) {
     for (std::size_t row = 0; row < column_of_.size(); ++row) {
       if (column_of_[row] == nobody && !augment(row, budget)) return std::nullopt;
     }
-    std::vector<Pair> pairs(column_of_.size());
+    std::vector<Match> pairs(column_of_.size());
     for (std::size_t row = 0; row < pairs.size(); ++row) {
       pairs[row] = {row, column_of_[row], distance(row, column_of_[row])};
     }
@@ -108,18 +108,18 @@ std::size_t orphans(const Matrix& points, const Matrix& targets) {
 
 }  // namespace
 
-std::optional<std::vector<Pair>> pair_up(const Matrix& a, const Matrix& b, double budget) {
+std::optional<std::vector<Match>> pair_up(const Matrix& a, const Matrix& b, double budget) {
   if (a.count() <= b.count()) return Hungarian(a, b).solve(budget);
   auto pairs = Hungarian(b, a).solve(budget);
   if (!pairs) return pairs;
-  for (Pair& pair : *pairs) std::swap(pair.a, pair.b);
-  std::sort(pairs->begin(), pairs->end(), [](const Pair& x, const Pair& y) { return x.a < y.a; });
+  for (Match& pair : *pairs) std::swap(pair.a, pair.b);
+  std::sort(pairs->begin(), pairs->end(), [](const Match& x, const Match& y) { return x.a < y.a; });
   return pairs;
 }
 
-double max_distance(const std::vector<Pair>& pairs) {
+double max_distance(const std::vector<Match>& pairs) {
   double most = 0;
-  for (const Pair& pair : pairs) most = std::max(most, pair.distance);
+  for (const Match& pair : pairs) most = std::max(most, pair.distance);
   return most;
 }
 

@@ -1,6 +1,7 @@
 #include "cluster/picks.hpp"
 
 #include <algorithm>
+#include <cfloat>
 #include <numeric>
 #include <unordered_set>
 
@@ -92,7 +93,7 @@ std::vector<Pick> draw(const Dataset& data, std::size_t count, std::span<const d
     const std::uint64_t index = data.rows.first + row;
     // The exponential is no less than the uniform, which spares most rows the logarithm.
     if (2 * mass < bar * random.uniform(index)) return 0.0;
-    return mass / random.exponential(index);
+    return mass > 0 ? std::max(mass / random.exponential(index), DBL_TRUE_MIN) : 0.0;
   };
   return pick(data, count, speed, key_of);
 }

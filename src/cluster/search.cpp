@@ -9,8 +9,9 @@ namespace {
 /// The definition, in plain serial loops.
 class ReferenceSearch final : public Search {
  public:
-  explicit ReferenceSearch(const Points& points)
-      : points_(points), labels_(round_up(points.count(), sweep_lanes), 0) {}
+  explicit ReferenceSearch(const Points& points) : points_(points) { reload(); }
+
+  void reload() override { labels_.assign(round_up(points_.count(), sweep_lanes), 0); }
 
   std::span<const Label> assign(const Matrix& centroids) override {
     for_each_point([&](RowId row, Point point) { labels_[row] = nearest(point, centroids, -1); });

@@ -23,6 +23,9 @@ class Search {
 
   virtual ~Search() = default;
 
+  /// Forgets what it knows of the points, which have been replaced by others like them.
+  virtual void reload() = 0;
+
   /// Each point's centroid: the least canonical distance, ties to the lowest index. The labels
   /// last until the next call, and are padded for the sweeps of `kernels/bounds.hpp`.
   virtual std::span<const Label> assign(const Matrix& centroids) = 0;

@@ -1,6 +1,7 @@
 #include "kernels/bounds.hpp"
 
 #include <algorithm>
+#include <array>
 #include <functional>
 
 #include "kernels/targets.hpp"
@@ -16,10 +17,28 @@ namespace kmeans::HWY_NAMESPACE {
 
 using IntMask = hn::Mask<decltype(i32)>;
 
+/// For each set of lanes, their indices. Highway 1.0.3 rebuilds such a table in every `Compress`.
+[[maybe_unused]] alignas(64) constexpr auto packings = [] {
+  constexpr std::size_t width = std::min<std::size_t>(lanes, 8);
+  std::array<std::array<std::int32_t, width>, 1 << width> table{};
+  for (std::size_t bits = 0; bits < table.size(); ++bits) {
+    for (std::size_t lane = 0, filled = 0; lane < width; ++lane) {
+      if ((bits >> lane & 1) != 0) table[bits][filled++] = static_cast<std::int32_t>(lane);
+    }
+  }
+  return table;
+}();
+
 /// Appends the chosen lanes, and may write a whole vector.
 template <class T>
 HWY_INLINE std::size_t append(Ints values, IntMask chosen, T* out) {
-  hn::StoreU(hn::Compress(values, chosen), i32, reinterpret_cast<std::int32_t*>(out));
+#if HWY_MAX_BYTES >= 64
+  const Ints packed = hn::Compress(values, chosen);
+#else
+  const auto& order = packings[bits_of(hn::RebindMask(f32, chosen))];
+  const Ints packed = hn::TableLookupLanes(values, hn::SetTableIndices(i32, order.data()));
+#endif
+  hn::StoreU(packed, i32, reinterpret_cast<std::int32_t*>(out));
   return hn::CountTrue(i32, chosen);
 }
 

@@ -211,8 +211,9 @@ LaneSet score(const Codes& rows, std::span<const RowId> ids, const CodedCentroid
   Scoring scoring(centroids, excluded, tile);
   load_rows(rows, ids, scoring);
   const std::size_t end = std::min(ids.size(), 2 * tile_rows);
-  if (end > tile_rows && ids[end - 1] - ids[0] >= end) {  // The hardware sees a plain run coming.
-    const std::size_t bytes = std::min<std::size_t>(4 * (rows.words + Codes::fields), 256);
+  const std::size_t bytes = std::min<std::size_t>(4 * (rows.words + Codes::fields), 512);
+  // The hardware sees a run of short records coming by itself.
+  if (end > tile_rows && (bytes > 64 || ids[end - 1] - ids[0] >= end)) {
     for (std::size_t i = tile_rows; i < end; ++i) prefetch(rows[ids[i]], bytes);
   }
   if (tile.scores.size() < listed.size() * tile_rows) tile.scores.resize(listed.size() * tile_rows);

@@ -4,8 +4,6 @@
 
 #include <hwy/highway.h>
 
-#include <array>
-
 #if HWY_TARGET == HWY_WASM && !HWY_HAVE_FLOAT64
 namespace hwy::N_WASM {
 
@@ -84,21 +82,6 @@ HWY_API size_t StoreMaskBits(Full128<float> /*tag*/, Mask128<float> mask, uint8_
 HWY_API Vec128<float> GatherIndex(Full128<float> /*tag*/, const float* table, Vec128<int32_t> at) {
   const auto lanes = static_cast<__i32x4>(at.raw);
   return {wasm_f32x4_make(table[lanes[0]], table[lanes[1]], table[lanes[2]], table[lanes[3]])};
-}
-
-/// The lanes after the chosen ones are unspecified.
-HWY_API Vec128<int32_t> Compress(Vec128<int32_t> values, Mask128<int32_t> chosen) {
-  static constexpr auto shuffles = [] {
-    std::array<std::array<uint8_t, 16>, 16> table{};
-    for (int bits = 0; bits < 16; ++bits) {
-      for (int byte = 0, filled = 0; byte < 16; ++byte) {
-        if (bits >> byte / 4 & 1) table[bits][filled++] = byte;
-      }
-    }
-    return table;
-  }();
-  return {
-      wasm_i8x16_swizzle(values.raw, wasm_v128_load(&shuffles[wasm_i32x4_bitmask(chosen.raw)]))};
 }
 
 }  // namespace hwy::N_WASM

@@ -46,11 +46,11 @@ TEST(PairUp, IsOptimal) {
     const Random random(seed, Purpose::seeding);
     const Matrix a = grid_points(1 + random.bits(0) % 6, random.fork(2));
     const Matrix b = grid_points(1 + random.bits(1) % 6, random.fork(3));
-    const std::vector<Pair> pairs = *pair_up(a, b);
+    const std::vector<Match> pairs = *pair_up(a, b);
     std::set<std::size_t> of_a;
     std::set<std::size_t> of_b;
     double total = 0;
-    for (const Pair& pair : pairs) {
+    for (const Match& pair : pairs) {
       EXPECT_TRUE(of_a.insert(pair.a).second && of_b.insert(pair.b).second);
       total += pair.distance;
     }
@@ -66,7 +66,7 @@ TEST(PairUp, NeedsNoSearchForSetsThatNearlyAgree) {
   blobs.generate(0, rows.values);
   const auto pairs = pair_up(rows, blobs.centres(), /*budget=*/0);
   ASSERT_TRUE(pairs);
-  for (const Pair& pair : *pairs) EXPECT_EQ(pair.a, pair.b);
+  for (const Match& pair : *pairs) EXPECT_EQ(pair.a, pair.b);
 }
 
 TEST(PairUp, GivesUpBeyondItsBudget) { EXPECT_FALSE(pair_up(column({0, 1}), column({0, 9}), 0)); }

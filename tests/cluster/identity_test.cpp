@@ -119,7 +119,7 @@ auto run_with_stops(Dice& dice, const Shard& all, Work work) {
   for (;;) {
     const std::int64_t steps = dice.whole(1, 3);
     std::optional<Checkpoint> next;
-    const auto results = on_ranks(any_layout(dice), all, [&](const Shard& shard, Ranks& ranks) {
+    auto results = on_ranks(any_layout(dice), all, [&](const Shard& shard, Ranks& ranks) {
       Interrupter observer(saved, ranks.rank() == ranks.size() - 1 ? steps : -1);
       auto result = work(shard, ranks, observer);
       if (ranks.rank() == 0) next = observer.saved;

@@ -29,13 +29,14 @@ Filter::Filter(const Points& points)
 
 // Medians of a few rows, so that outliers do not matter. Any frame gives the same answers.
 void Filter::choose_frame() {
-  std::vector<RowId> ids(std::min<std::size_t>(points_.count(), 63));
+  const std::size_t affordable = std::clamp<std::size_t>((1 << 16) / points_.width(), 63, 511);
+  std::vector<RowId> ids(std::min(points_.count(), affordable));
   for (std::size_t i = 0; i < ids.size(); ++i) {
     const Range stratum = part_of(points_.count(), ids.size(), i);
     ids[i] = static_cast<RowId>(stratum.begin + mix(i) % stratum.size());
   }
   const Matrix sample = points_.copy(ids);
-  parallel_ranges(sample.dimensions, 128, [&](Range columns, std::size_t) {
+  parallel_ranges(sample.dimensions, 32, [&](Range columns, std::size_t) {
     std::vector<double> column(ids.size());
     for (std::size_t j = columns.begin; j < columns.end; ++j) {
       for (std::size_t i = 0; i < ids.size(); ++i) column[i] = sample[i][j];
@@ -52,7 +53,7 @@ void Filter::choose_frame() {
 
 void Filter::code_rows(std::size_t clusters) {
   // int8 halves the time of the dot products, which pays only where they dominate.
-  const bool worthwhile = rows_.bytes || (clusters >= 64 && points_.dimensions() >= 128);
+  const bool worthwhile = rows_.bytes || (clusters >= 128 && points_.dimensions() >= 128);
   const bool bytes = worthwhile && !bytes_failed_ && kernels::fast_bytes();
   if (rows_.words != 0 && rows_.bytes == bytes) return;
   rows_.reset(points_.count(), points_.dimensions(), bytes);

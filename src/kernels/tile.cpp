@@ -39,6 +39,21 @@ void tabulate(CodedCentroids& centroids) {
   }
 }
 
+/// Prefetches the next tile a few rows at a time, so that loading and scoring overlap.
+struct NextTile {
+  const Codes* rows = nullptr;
+  std::span<const RowId> ids;
+  std::size_t rows_at_a_time = 0;
+
+  HWY_INLINE void prefetch_some() {
+    const std::size_t count = std::min(rows_at_a_time, ids.size());
+    for (const RowId id : ids.first(count)) {
+      prefetch((*rows)[id], std::min<std::size_t>(4 * (rows->words + Codes::fields), 1024));
+    }
+    ids = ids.subspan(count);
+  }
+};
+
 /// The state of one call of `score`.
 struct Scoring {
   Scoring(const CodedCentroids& coded, const PerLane<std::int32_t>* hidden, Tile& workspace)
@@ -47,6 +62,7 @@ struct Scoring {
   const CodedCentroids& centroids;
   const PerLane<std::int32_t>* excluded;
   Tile& tile;
+  NextTile next;
   PerLane<float> inverse_step;
   /// Bounds the error of a row's dot product with any centroid.
   PerLane<std::int32_t> slack;
@@ -164,6 +180,7 @@ template <bool bytes, bool excluding, std::size_t count = block_centroids>
 HWY_NOINLINE void score_listed(Scoring& scoring, std::span<const std::int32_t> listed,
                                float* scores) {
   for (; listed.size() >= count; listed = listed.subspan(count), scores += count * tile_rows) {
+    scoring.next.prefetch_some();
     for (std::size_t first = 0; first < tile_rows; first += block_vectors * lanes) {
       score_block<bytes, excluding, count>(scoring, listed.data(), first, scores);
     }
@@ -210,11 +227,11 @@ LaneSet score(const Codes& rows, std::span<const RowId> ids, const CodedCentroid
               Tile& tile) {
   Scoring scoring(centroids, excluded, tile);
   load_rows(rows, ids, scoring);
+  // The hardware sees a run of the shortest records coming by itself.
   const std::size_t end = std::min(ids.size(), 2 * tile_rows);
-  const std::size_t bytes = std::min<std::size_t>(4 * (rows.words + Codes::fields), 512);
-  // The hardware sees a run of short records coming by itself.
-  if (end > tile_rows && (bytes > 64 || ids[end - 1] - ids[0] >= end)) {
-    for (std::size_t i = tile_rows; i < end; ++i) prefetch(rows[ids[i]], bytes);
+  if (end > tile_rows && (rows.words > 4 || ids[end - 1] - ids[0] >= end)) {
+    scoring.next = {&rows, ids.subspan(tile_rows, end - tile_rows),
+                    divide_up(tile_rows * block_centroids, listed.size() + 1)};
   }
   if (tile.scores.size() < listed.size() * tile_rows) tile.scores.resize(listed.size() * tile_rows);
   auto scorer = excluded ? score_listed<false, true> : score_listed<false, false>;

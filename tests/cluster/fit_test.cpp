@@ -43,6 +43,11 @@ TEST_P(Fit, SumsTwentyMillionFloatsExactly) {
   EXPECT_EQ(result.inertia, 2e7);
 }
 
+TEST_P(Fit, KeepsTheLastBitOfAProductThatJustOutgrowsADouble) {
+  const double odd = 0x1p27 - 1;
+  EXPECT_THAT(run(column({odd, 1 - odd}), 1, {odd, odd}).model.centroids.values, ElementsAre(0.5));
+}
+
 TEST_P(Fit, GivesEmptyClustersTheFarthestDistinctPoints) {
   options.max_iterations = 1;
   const FitResult result = run_from(column({9, 9, 0, 0, 0, 1, 2}), column({3, 100, 200}));
@@ -88,6 +93,18 @@ TEST_P(Fit, KeepsGoingWhileASmallClusterChanges) {
   EXPECT_EQ(run_from(column(values), column({67, 52, 70, 1000})).inertia, 30.5);
 }
 
+TEST_P(Fit, StopsOnlyWhenNoClusterGainedOrLostOverOnePercent) {
+  // In the second iteration the row at 4.5 leaves the cluster at 10 for that at 0.
+  options.max_changed = 1;
+  options.start = column({0, 6});
+  const auto iterations = [&](double at_zero, double at_ten) {
+    return run(column({4.5, 0, 10}), 2, {1, at_zero, at_ten}).iterations;
+  };
+  EXPECT_EQ(iterations(99, 100), 2);
+  EXPECT_EQ(iterations(98, 100), 3);
+  EXPECT_EQ(iterations(99, 99), 3);
+}
+
 TEST_P(Fit, TreatsWholeWeightsAsRepeats) {
   options.standardize = true;
   options.start = matrix(2, {0, 0, 9, 50});
@@ -118,6 +135,15 @@ TEST_P(Fit, KeepsTheCentroidOfAZeroMeanUnderCosine) {
               ElementsAre(0.6, 0.8));
 }
 
+TEST_P(Fit, NeverRelocatesForRoundingAloneUnderCosine) {
+  options.metric = Metric::cosine;
+  Matrix rows(0, 2);
+  for (int i = 1; i <= 20; ++i) rows.append(std::array{0.1 * i, 0.7 * i});
+  const FitResult result = run_from(rows, matrix(2, {1, 0, -1, 0}));
+  EXPECT_GT(result.inertia, 0);
+  EXPECT_THAT(result.sizes, ElementsAre(20, 0));
+}
+
 TEST_P(Fit, CountsDistinctPointsWithEveryStart) {
   for (int init = 0; init <= static_cast<int>(Init::sharding); ++init) {
     options.init = static_cast<Init>(init);
@@ -139,6 +165,30 @@ TEST_P(Fit, RefusesWhatItCannotClusterExactly) {
   expect_refusal(column({1, 0}), "row 2 is zero");
   options.standardize = true;
   expect_refusal(column({1, 2}), "cannot be combined");
+}
+
+TEST_P(Fit, TellsAllRanksWhenOneFailsInAnIteration) {
+  struct Failing final : Observer {
+    void enter(std::string_view phase) override {
+      if (phase == "accumulate") throw std::bad_alloc();
+    }
+  } failing;
+  options.clusters = 1;
+  const Matrix rows = column({1, 2, 3});
+  on_ranks({.ranks = GetParam()}, {rows.view()}, [&](const Shard& shard, Ranks& ranks) {
+    Observer& observer = ranks.rank() == ranks.size() - 1 ? failing : no_observer();
+    EXPECT_THAT([&] { fit(shard, options, ranks, observer); },
+                ThrowsMessage<SharedError>(HasSubstr("out of memory")));
+    return 0;
+  });
+}
+
+TEST(Sweep, ScoresByTheDefinitions) {
+  const std::vector<std::size_t> clusters{2};
+  const Scores scores = sweep({column({0, 2, 10, 12}).view()}, clusters, {}).results.at(0);
+  EXPECT_DOUBLE_EQ(scores.silhouette, (9.0 / 11 + 7.0 / 9) / 2);
+  EXPECT_DOUBLE_EQ(scores.davies_bouldin, 0.2);
+  EXPECT_DOUBLE_EQ(scores.calinski_harabasz, 50);
 }
 
 TEST(Predictor, KeepsExactTotalsOverBlocks) {

@@ -1,8 +1,11 @@
 #include "cluster/search.hpp"
 
+#include <array>
 #include <map>
+#include <numeric>
 
 #include "support/awkward.hpp"
+#include "support/thread_ranks.hpp"
 
 namespace kmeans::test {
 namespace {
@@ -64,6 +67,34 @@ TEST(Search, IsExactWithByteCodesAndCrowds) {
     expect_reference_labels(dice, awkward_rows(dice, 700, dice.whole(128, 150)),
                             dice.whole(128, 140));
   });
+}
+
+/// The label of many rows at 0 after each step, in which centroids 0 and 1 are at the given places.
+/// Enough others lie far off for the search to prune them, and they drift by the third number.
+std::vector<Label> labels_along(std::initializer_list<std::array<double, 3>> steps) {
+  const Matrix rows(8192, 1);
+  const Space space(1, Metric::euclidean);
+  const Points points(rows.view(), {}, space);
+  return on_ranks({}, {}, [&](const Shard&, Ranks&) {
+    const auto search = make_search(points, Algorithm::automatic);
+    std::vector<Label> labels;
+    for (const auto& [first, second, drift] : steps) {
+      Matrix centroids(500, 1);
+      std::iota(centroids.values.begin(), centroids.values.end(), 100 + drift);
+      centroids[0][0] = first;
+      centroids[1][0] = second;
+      labels.push_back(search->assign(centroids).front());
+    }
+    return labels;
+  })[0];
+}
+
+TEST(Search, SeesACentroidAlmostTwiceAsFarFromTheLastOneAsTheRowIs) {
+  EXPECT_EQ(labels_along({{-1, 5, 0}, {-1, 0.999, 0}}), (std::vector{0, 1}));
+}
+
+TEST(Search, KeepsABoundOnTheCentroidsThatItSkipped) {
+  EXPECT_EQ(labels_along({{-1, 5, 0}, {-1, 1.001, 10}, {-1, 0.999, 10}}), (std::vector{0, 0, 1}));
 }
 
 TEST(Search, BreaksTiesTowardsTheLowestIndex) {

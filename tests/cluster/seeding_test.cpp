@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include <limits>
 #include <set>
 
 #include "cluster/picks.hpp"
@@ -59,6 +60,14 @@ TEST(DefaultStart, FindsTinyClustersAtVeryDifferentDistances) {
   });
 }
 
+TEST(DefaultStart, SamplesTheSameRowsOnAnyRanks) {
+  Dice dice(0);
+  const Matrix rows = grid_of_blobs(dice, 1, 30000);
+  FitOptions options = with(3, Init::automatic, 1);
+  options.max_iterations = 0;
+  EXPECT_EQ(start_of({rows.view()}, options), fit({rows.view()}, options).model.centroids.values);
+}
+
 TEST(DefaultStart, NeedsFewCollectivesForAnyK) {
   Dice dice(0);
   const Matrix rows = grid_of_blobs(dice, 4, 100);
@@ -80,6 +89,14 @@ TEST(Starts, NeverChooseARowWithoutWeight) {
   for (int init = 0; init <= static_cast<int>(Init::sharding); ++init) {
     EXPECT_THAT(start_of({rows.view(), weights}, with(2, static_cast<Init>(init), 5)),
                 UnorderedElementsAre(0, 10));
+  }
+}
+
+TEST(Starts, FindARowOfTheLeastWeight) {
+  const std::vector weights{std::numeric_limits<double>::denorm_min()};
+  for (int seed = 0; seed < 30; ++seed) {
+    EXPECT_THAT(start_of({column({7}).view(), weights}, with(1, Init::automatic, seed)),
+                ElementsAre(7));
   }
 }
 
@@ -118,16 +135,33 @@ TEST(Restarts, KeepTheLowestInertia) {
   EXPECT_LT(inertias.back(), inertias.front());
 }
 
-TEST(PickHighest, GetsThemAllFromOneRank) {
-  Matrix rows(2100, 1);
-  std::iota(rows.values.begin(), rows.values.end(), 0);
-  const auto picks = on_ranks({.ranks = 7}, {rows.view()}, [](const Shard& shard, Ranks& ranks) {
+TEST(Restarts, KeepTheEarliestOfEquals) {
+  const Matrix rows = column({0, 10, 20, 30});
+  FitOptions options = with(4, Init::random, 3);
+  const Matrix first = fit({rows.view()}, options).model.centroids;
+  options.restarts = 4;
+  EXPECT_EQ(fit({rows.view()}, options).model.centroids.values, first.values);
+}
+
+/// The last of the 200 highest `scores`, which 7 ranks share.
+std::int64_t last_pick(const Matrix& scores) {
+  const auto picks = on_ranks({.ranks = 7}, {scores.view()}, [](const Shard& shard, Ranks& ranks) {
     PreparedData data(shard, {}, 1, ranks);
-    const std::span scores(static_cast<const double*>(shard.rows.data), shard.rows.count);
-    return pick_highest(*data, 200, scores, by_point(*data));
+    const std::span mine(static_cast<const double*>(shard.rows.data), shard.rows.count);
+    return pick_highest(*data, 200, mine, [&](RowId row) { return (*data).rows.first + row; });
   });
-  ASSERT_EQ(picks[0].size(), 200U);
-  EXPECT_EQ(picks[0].back().row, 1900);
+  EXPECT_EQ(picks[0].size(), 200U);
+  return picks[0].back().row;
+}
+
+TEST(PickHighest, GetsThemAllFromOneRank) {
+  Matrix scores(2100, 1);
+  std::iota(scores.values.begin(), scores.values.end(), 0);
+  EXPECT_EQ(last_pick(scores), 1900);
+}
+
+TEST(PickHighest, BreaksTiesTowardsTheLowestRowsOfAllRanks) {
+  EXPECT_EQ(last_pick(column(std::vector(2100, 1.0))), 199);
 }
 
 TEST(Draw, IsInProportionToWeightTimesFactor) {

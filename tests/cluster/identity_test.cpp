@@ -79,6 +79,25 @@ TEST(Identity, HoldsWhereThreadsShareTheClusters) {
   });
 }
 
+TEST(Identity, HoldsForPredictedBlocksOfAnyLengthAndScale) {
+  on_every_simd([] {
+    for_all(20, [](Dice& dice) {
+      const std::size_t dimensions = dice.one_in(5) ? 130 : dice.size(20);
+      const Matrix like_the_model = awkward_rows(dice, 150, dimensions);
+      const Model model{some_of(dice, like_the_model, dice.one_in(2) ? 70 : dice.size(70))};
+      Predictor fast(model);
+      Predictor reference(model, Algorithm::reference);
+      for (int block = 0; block < 4; ++block) {
+        const std::size_t count = dice.size(150) - 1;
+        const Matrix rows = dice.one_in(2) ? some_of(dice, like_the_model, count)
+                                           : awkward_rows(dice, count, dimensions);
+        EXPECT_EQ(fast.label({rows.view()}).labels, reference.label({rows.view()}).labels);
+      }
+      EXPECT_EQ(fast.totals().inertia, reference.totals().inertia);
+    });
+  });
+}
+
 TEST(Centroids, AreTheExactMeansOfTheirRows) {
   for_all(200, [](Dice& dice) {
     const Matrix rows = awkward_rows(dice, dice.size(300), dice.size(20));

@@ -85,10 +85,7 @@ std::vector<double> lloyd(Dataset& data, const StoppingRule& rule, Run& run) {
                   .longest_move = move},
                  signals);
   }
-
-  std::vector<double> weights(clusters);
-  for (std::size_t c = 0; c < clusters; ++c) weights[c] = totals.weight(c);
-  return weights;
+  return totals.weights();
 }
 
 std::vector<double> refine(Dataset& data, const StoppingRule& rule, Matrix& centroids) {

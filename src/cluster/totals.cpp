@@ -174,6 +174,12 @@ void Totals::update(Matrix& centroids) const {
                   });
 }
 
+std::vector<double> Totals::weights() const {
+  std::vector<double> all(clusters_);
+  for (std::size_t c = 0; c < clusters_; ++c) all[c] = weight(c);
+  return all;
+}
+
 std::int64_t Totals::changed_rows() const {
   std::int64_t rows = 0;
   for (const Turnover& turnover : turnover_) rows += turnover.rows_gained;

@@ -37,6 +37,7 @@ class Totals {
   }
 
   double weight(std::size_t cluster) const { return to_double(exact_weight(cluster)); }
+  std::vector<double> weights() const;
 
   /// In the last merge.
   std::int64_t changed_rows() const;

@@ -55,12 +55,11 @@ void breathe_in(Dataset& data, const Assessment& fit, std::size_t count, bool by
   centroids.append(added.values);
 }
 
-/// Lets too many centroids settle, merges them down to `clusters`, and lets those settle. In haste,
-/// it takes a single iteration.
-void breathe_out(Dataset& data, std::size_t clusters, bool haste, Matrix& centroids) {
-  std::vector<double> weights = refine(data, haste ? StoppingRule{1, 0} : settle, centroids);
+/// Lets too many centroids settle, merges them down to `clusters`, and lets those settle.
+void breathe_out(Dataset& data, std::size_t clusters, Matrix& centroids) {
+  std::vector<double> weights = refine(data, settle, centroids);
   merge_down(centroids, std::move(weights), clusters, data.space(), data.algorithm);
-  if (!haste) refine(data, settle, centroids);
+  refine(data, settle, centroids);
 }
 
 /// The cycles that the work budget allows. Work is nominal, rows x centroids x dimensions, since a
@@ -84,7 +83,7 @@ void breathe(Dataset& data, std::size_t cycles, const Random& random, Run& run) 
          best.inertia > 0 && std::isfinite(best.inertia) && !run.stopped) {
     Matrix centroids = attempt.centroids;
     breathe_in(data, best, breath, attempt.step % 2 == 0, random.fork(attempt.step), centroids);
-    breathe_out(data, clusters, false, centroids);
+    breathe_out(data, clusters, centroids);
     Assessment after(data, centroids);
     const bool paid =
         after.inertia < best.inertia * (1 - worthwhile_gain / static_cast<double>(clusters));
@@ -118,8 +117,15 @@ void breathing_start(Dataset& data, std::size_t clusters, const Random& random, 
 
   // The first cycle breathes in all the centroids, and a third more.
   if (attempt.step == 0) {
-    spread(rows, clusters + divide_up(clusters, 3), random.fork(sample_start), attempt.centroids);
-    breathe_out(rows, clusters, cycles == 0, attempt.centroids);
+    Matrix& centroids = attempt.centroids;
+    std::vector<double> weights =
+        spread(rows, clusters + divide_up(clusters, 3), random.fork(sample_start), centroids)
+            .recentre(centroids);
+    if (cycles == 0) {
+      merge_down(centroids, std::move(weights), clusters, data.space(), data.algorithm);
+    } else {
+      breathe_out(rows, clusters, centroids);
+    }
     ++attempt.step;
     run.end_seeding_step(clusters, std::max<std::size_t>(cycles, 1), data.ranks);
   }

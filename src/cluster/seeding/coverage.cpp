@@ -2,12 +2,16 @@
 
 #include <cmath>
 
+#include "cluster/totals.hpp"
 #include "core/fixed_point.hpp"
+#include "kernels/bounds.hpp"
 
 namespace kmeans {
 
 Coverage::Coverage(Dataset& data, const Matrix& centroids)
-    : data_(data), distances_(data.points.count(), INFINITY) {
+    : data_(data),
+      labels_(round_up(data.points.count(), sweep_lanes), 0),
+      distances_(data.points.count(), INFINITY) {
   add(centroids);
 }
 
@@ -15,14 +19,26 @@ void Coverage::add(const Matrix& centroids) {
   const double negligible = data_.space().negligible();
   const auto lower = [&](std::span<const Hit> hits, std::size_t) {
     for (const Hit& hit : hits) {
-      distances_[hit.row] =
-          hit.distance < negligible ? 0 : std::min(distances_[hit.row], hit.distance);
+      if (hit.distance >= distances_[hit.row]) continue;
+      labels_[hit.row] = added_ + hit.centroid;
+      distances_[hit.row] = hit.distance < negligible ? 0 : hit.distance;
     }
   };
   // One centroid is closer to few points, so most need not be touched.
-  if (centroids.count() == 1) data_.search->closer(centroids, distances_, lower);
-  if (centroids.count() > 1)
+  if (centroids.count() == 1) {
+    data_.search->closer(centroids, distances_, lower);
+  } else if (centroids.count() > 1) {
     data_.search->measure(centroids, data_.search->assign(centroids), lower);
+  }
+  added_ += static_cast<Label>(centroids.count());
+}
+
+std::vector<double> Coverage::recentre(Matrix& centroids) const {
+  Totals totals(data_, centroids.count());
+  totals.collect({labels_.data(), distances_.size()});
+  totals.merge();
+  totals.update(centroids);
+  return totals.weights();
 }
 
 std::vector<double> Coverage::gains(const Matrix& candidates) const {

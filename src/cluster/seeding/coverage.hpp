@@ -7,7 +7,7 @@
 
 namespace kmeans {
 
-/// Each point's distance to the nearest of a growing set of centroids.
+/// Each point's nearest among a growing set of centroids, and its distance.
 class Coverage {
  public:
   Coverage(Dataset& data, const Matrix& centroids);
@@ -20,8 +20,13 @@ class Coverage {
   /// By how much each candidate, added alone, would lower the inertia over all ranks.
   std::vector<double> gains(const Matrix& candidates) const;
 
+  /// Moves the `centroids` that were added to the means of their points, and returns their weights.
+  std::vector<double> recentre(Matrix& centroids) const;
+
  private:
   Dataset& data_;
+  Label added_ = 0;
+  Buffer<Label> labels_;
   Buffer<double> distances_;
 };
 

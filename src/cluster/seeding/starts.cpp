@@ -4,7 +4,6 @@
 
 #include "cluster/lloyd.hpp"
 #include "cluster/picks.hpp"
-#include "cluster/seeding/coverage.hpp"
 #include "kernels/bounds.hpp"
 
 namespace kmeans {
@@ -87,31 +86,30 @@ void kmeans_parallel(Dataset& data, std::size_t clusters, const Random& random, 
   if (run.stopped) return;
 
   Matrix& candidates = run.state.current.centroids;
-  Totals totals(data, candidates.count());
-  totals.collect(data.search->assign(candidates));
-  totals.merge();
+  const std::vector<double> weights = Coverage(data, candidates).recentre(candidates);
   const Range mine = part_of(candidates.count(), data.ranks.size(), data.ranks.rank());
-  std::vector<double> weights;
-  for (std::size_t c = mine.begin; c < mine.end; ++c) weights.push_back(totals.weight(c));
-  Dataset weighted(Points(candidates.view().slice(mine.begin, mine.size()), weights, data.space()),
-                   data.columns, data.algorithm, data.ranks);
+  const Points points(candidates.view().slice(mine.begin, mine.size()),
+                      std::span(weights).subspan(mine.begin, mine.size()), data.space());
+  Dataset weighted(points, merge(survey(points), data.ranks).columns, data.algorithm, data.ranks);
   Run inner;
   kmeans_plus_plus(weighted, clusters, random.fork(rounds), inner);
   refine(weighted, {.max_iterations = 30, .max_changed = 0}, inner.state.current.centroids);
   candidates = inner.state.current.centroids;
 }
 
-void spread(Dataset& data, std::size_t clusters, const Random& random, Matrix& centroids) {
-  constexpr std::size_t rounds = 8;
+Coverage spread(Dataset& data, std::size_t clusters, const Random& random, Matrix& centroids) {
   if (centroids.count() == 0) centroids = random_points(data, 1, random);
   Coverage coverage(data, centroids);
-  for (std::size_t round = 1; round <= rounds; ++round) {
-    const std::size_t goal = divide_up(clusters * round * round, rounds * rounds);
+  // Draws of one batch may land in the same cluster, so the last batches are small again.
+  for (const std::size_t sixty_fourths : {1, 4, 12, 24, 36, 48, 56, 64}) {
+    const std::size_t goal = divide_up(clusters * sixty_fourths, 64);
     if (goal <= centroids.count()) continue;
-    const Matrix added = draw_distant(data, goal - centroids.count(), coverage, random.fork(round));
+    const Matrix added =
+        draw_distant(data, goal - centroids.count(), coverage, random.fork(sixty_fourths));
     centroids.append(added.values);
-    if (round < rounds) coverage.add(added);
+    coverage.add(added);
   }
+  return coverage;
 }
 
 }  // namespace kmeans

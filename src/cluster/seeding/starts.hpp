@@ -4,6 +4,7 @@
 
 #include "cluster/dataset.hpp"
 #include "cluster/run.hpp"
+#include "cluster/seeding/coverage.hpp"
 #include "core/random.hpp"
 
 namespace kmeans {
@@ -23,7 +24,7 @@ void kmeans_plus_plus(Dataset& data, std::size_t clusters, const Random& random,
 /// k-means||: five rounds draw 2k candidates each, which are weighted and clustered in their turn.
 void kmeans_parallel(Dataset& data, std::size_t clusters, const Random& random, Run& run);
 
-/// Extends `centroids` to `clusters` like k-means++, but in a fixed number of growing batches.
-void spread(Dataset& data, std::size_t clusters, const Random& random, Matrix& centroids);
+/// Extends `centroids` to `clusters` like k-means++, but in a fixed number of batches.
+Coverage spread(Dataset& data, std::size_t clusters, const Random& random, Matrix& centroids);
 
 }  // namespace kmeans

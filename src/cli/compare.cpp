@@ -13,7 +13,7 @@ class Compare : public Command {
  public:
   Help help() const override {
     return {"compare A B [OPTIONS]",
-            "Match two sets of centroids optimally and report the distances",
+            "Pair two sets of centroids optimally and report the distances",
             "  kmeans_mpi compare out/centroids.csv blobs.centres.csv\n"
             "  kmeans_mpi compare out-a out-b --json\n"};
   }

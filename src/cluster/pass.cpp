@@ -118,9 +118,8 @@ std::size_t Pass::search_nearby_tiles(std::span<const RowId> ids) {
     for (std::size_t i = first; i < end; ++i) {
       const RowId row = ids[i];
       const std::size_t lane = i - first;
-      const bool stays = tile.nearest[lane] == bounds_.labels[row];
-      const float to_anchor = stays ? tile.upper[lane] : bounds_.upper[row];
-      const float unlisted = (beyond[anchor_of[i]] - to_anchor) * round_inward;
+      // If the row has left its anchor, `tile.lower` is already below every unlisted centroid.
+      const float unlisted = (beyond[anchor_of[i]] - tile.upper[lane]) * round_inward;
       bounds_.labels[row] = tile.nearest[lane];
       bounds_.upper[row] = tile.upper[lane];
       bounds_.lower[row] = std::min(tile.lower[lane], unlisted);

@@ -35,7 +35,8 @@ set_tests_properties(engine_test PROPERTIES ENVIRONMENT OMP_WAIT_POLICY=passive)
 add_subdirectory(image)
 
 if(KMEANS_BUILD_PROGRAM)
-  kmeans_add_test(reader_test SOURCES io/array_test.cpp io/columns_test.cpp io/table_test.cpp
+  kmeans_add_test(reader_test
+    SOURCES io/array_test.cpp io/columns_test.cpp io/result_folder_test.cpp io/table_test.cpp
     LIBRARIES kmeans_io fmt::fmt)
   set_target_properties(reader_test PROPERTIES UNITY_BUILD ON)
   add_subdirectory(cli)

@@ -29,6 +29,8 @@ class Command {
     std::string_view purpose;
     /// Lines indented by two spaces.
     std::string_view examples;
+    /// What --verbose does, if it is not this.
+    const char* verbose = "show a line an iteration";
   };
 
   virtual ~Command() = default;

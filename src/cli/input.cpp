@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 #include "cli/input_memory.hpp"
@@ -11,6 +12,7 @@
 #include "cli/text.hpp"
 #include "core/collectives.hpp"
 #include "io/reservoir.hpp"
+#include "io/shell_word.hpp"
 
 namespace kmeans {
 namespace {
@@ -144,12 +146,34 @@ Batch load_text(Context& context, OpenInput& open, const LoadPlan& plan, bool we
   return shard;
 }
 
+/// The engine would refuse it too, but knows neither its name nor its place in the file.
+void refuse_column_without_mean(Job& job, RowsView shard, const InputFacts& facts) {
+  std::vector<std::int64_t> has_value(shard.dimensions);
+  with_element_type(shard.element, [&]<class T>(T) {
+    for (std::size_t c = 0; c < shard.dimensions; ++c) {
+      for (std::size_t row = 0; row < shard.count && has_value[c] == 0; ++row) {
+        has_value[c] = std::isnan(double(reinterpret_cast<const T*>(shard.row(row))[c])) ? 0 : 1;
+      }
+    }
+  });
+  job.sum(has_value);
+  const auto empty = std::find(has_value.begin(), has_value.end(), 0);
+  if (empty == has_value.end()) return;
+  throw SharedError(fmt::format(
+      "column {0} has no value in the rows to fit, so --missing mean cannot fill it; add "
+      "--exclude {0}",
+      shell_word(facts.columns.names[empty - has_value.begin()])));
+}
+
 }  // namespace
 
 Loaded load_input(Context& context, const Input& input, const LoadPlan& plan) {
   OpenInput open(context, input);
   const auto load = open.facts.table && !open.parallel ? load_text : load_surveyed;
   Batch shard = load(context, open, plan, !input.weights.empty());
+  if (input.missing == Missing::mean) {
+    refuse_column_without_mean(context.job, shard.rows.view(), open.facts);
+  }
   note_values(context, shard.rows.view(), open.facts, plan.standardize || input.refuse_zero_rows);
   return {std::move(shard), std::move(open.facts)};
 }

@@ -112,7 +112,7 @@ class Invocation {
                     "the highest instruction set to use; --version lists them");
     options_.flag("json", json_, "print the summary as JSON");
     options_.flag("quiet,q", quiet_, "show no progress");
-    options_.flag("verbose,v", verbose_, "show a line an iteration");
+    options_.flag("verbose,v", verbose_, command_->help().verbose);
     options_.flag("help,h", help_, "show this help");
     options_.flag("version", version_, "show the version, MPI library and instruction sets");
   }

@@ -76,6 +76,10 @@ class Predict : public Command {
     context.job.on_root([&] {
       if (!fs::is_regular_file(path)) path = fs::path(path) / model_file_name;
       bytes = read_model_bytes(path);
+      if (stopped_early(fs::path(path).parent_path())) {
+        context.console.warning(fmt::format(
+            "{} is from a fit that stopped early; run that fit again to finish it", path));
+      }
       std::error_code absent;
       if (output_.wanted() &&
           fs::equivalent(path, fs::path(output_.folder) / model_file_name, absent)) {

@@ -83,7 +83,8 @@ class QuantizeCommand final : public Command {
   Help help() const override {
     return {"quantize IMAGE -k K [-o OUT.png]", "Reduce a PNG or JPEG image to K colours",
             "  kmeans_mpi quantize photo.jpg -k 16 --dither -o photo-16.png\n"
-            "  kmeans_mpi quantize photo.jpg -k 5 --json\n"};
+            "  kmeans_mpi quantize photo.jpg -k 5 --json\n",
+            "list every colour, however many"};
   }
 
   void declare(Options& options) override {

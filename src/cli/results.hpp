@@ -70,7 +70,7 @@ class Results {
       summary.run.folder = options_.folder;
       summary.run.files = folder_->names();
       file.write(as_json(summary));
-      folder_->commit();
+      folder_->commit(summary.run.fingerprint);
     });
   }
 

@@ -13,9 +13,9 @@ target_link_libraries(kmeans_io PRIVATE nlohmann_json::nlohmann_json ZLIB::ZLIB)
 # Readers.
 find_package(FastFloat CONFIG REQUIRED)
 target_sources(kmeans_io PRIVATE
-  array_source.cpp cells.cpp column_selection.cpp data_set.cpp input_file.cpp input_files.cpp
-  labelled_table.cpp matrix_reader.cpp npy_reader.cpp records.cpp reservoir.cpp row_screen.cpp
-  row_source.cpp table_columns.cpp table_form.cpp table_header.cpp table_parser.cpp
+  amounts.cpp array_source.cpp cells.cpp column_selection.cpp data_set.cpp input_file.cpp
+  input_files.cpp labelled_table.cpp matrix_reader.cpp npy_reader.cpp records.cpp reservoir.cpp
+  row_screen.cpp row_source.cpp table_columns.cpp table_form.cpp table_header.cpp table_parser.cpp
   table_reader.cpp table_sample.cpp text_stream.cpp vector_reader.cpp weights_file.cpp)
 target_link_libraries(kmeans_io PRIVATE FastFloat::fast_float)
 

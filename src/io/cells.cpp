@@ -198,8 +198,10 @@ std::optional<std::string> dressing_of(std::string_view text) {
 
 bool is_totals_label(std::string_view text) {
   if (text.ends_with(':')) text.remove_suffix(1);
-  return is_one_of(text, {"total", "totals", "grand total", "subtotal", "sum", "average", "avg",
-                          "mean", "summe", "gesamt", "totale", "totaal"});
+  return is_one_of(
+      text, {"total", "totals", "grand total", "subtotal", "sum", "average", "avg", "mean", "summe",
+             "gesamt", "totale", "totaal", "total result", "ergebnis", "gesamtergebnis",
+             "gesamtsumme", "insgesamt", "mittelwert", "durchschnitt"});
 }
 
 CellKind kind_of(std::string_view text, std::span<const std::string> missing_values) {

@@ -163,10 +163,15 @@ void match_model(const Layout& layout, const InputOptions& options, Selection& s
                     "in the model's order with --columns",
                     absent.size() == 1 ? "" : "s", short_list(absent), names.offer()));
   }
+  if (layout.width == 1 && layout.rows == model.names.size()) {
+    throw Error(fmt::format(
+        "has one column, but the model has {0}; if it is one row, save it with the shape (1, {0})",
+        model.names.size()));
+  }
   throw Error(
-      fmt::format("has {} columns to cluster, but the model has {} ({}); choose as many "
+      fmt::format("has {} column{} to cluster, but the model has {} ({}); choose as many "
                   "with --columns",
-                  chosen, model.names.size(), short_list(model.names)));
+                  chosen, chosen == 1 ? "" : "s", model.names.size(), short_list(model.names)));
 }
 
 [[noreturn]] void refuse_no_columns(const Layout& layout, const Selection& selection) {

@@ -47,9 +47,11 @@ void split_weights(Rows& rows, Batch& batch) {
 std::vector<std::size_t> align_columns(const Layout& first, const std::string& first_path,
                                        const Layout& layout, const std::string& path) {
   if (layout.width != first.width) {
-    throw Error(fmt::format("{}: has {} column{}, but {} has {}; all files must have the same",
-                            display_name(path), layout.width, layout.width == 1 ? "" : "s",
-                            display_name(first_path), first.width));
+    throw Error(
+        fmt::format("{}: has {} column{}, but {} has {}; all files must have the same, "
+                    "so if one is not data, name only the others, as in shards/*.npy",
+                    display_name(path), layout.width, layout.width == 1 ? "" : "s",
+                    display_name(first_path), first.width));
   }
   std::vector<std::size_t> columns(first.width);
   std::iota(columns.begin(), columns.end(), 0);

@@ -28,13 +28,23 @@ std::string natural_key(std::string_view name) {
   return key;
 }
 
+/// What describes a set of shards. Any other JSON file may be data, and must not vanish unnoticed.
+bool is_description(const fs::path& name) {
+  constexpr std::string_view stems[] = {"config",   "dataset_info", "index",   "info",
+                                        "manifest", "meta",         "metadata"};
+  const fs::path extension = name.extension();
+  return name.stem() == "license" ||
+         ((extension == ".json" || extension == ".yaml" || extension == ".yml") &&
+          std::ranges::count(stems, name.stem().string()) > 0);
+}
+
 /// Hidden files, and what Spark, editors, file managers and archives leave beside the data.
 bool is_clutter(const std::string& name) {
   const std::string lower = lower_case(name);
   return name.starts_with('.') || name.starts_with('_') || name.starts_with("~$") ||
          name.ends_with('~') || lower.starts_with("readme") || lower.ends_with(".crc") ||
          lower.ends_with(".md5") || lower.ends_with(".sha256") || lower == "thumbs.db" ||
-         lower == "desktop.ini";
+         lower == "desktop.ini" || is_description(lower);
 }
 
 void sort_naturally(std::vector<std::string>& paths) {

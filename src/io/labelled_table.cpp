@@ -24,6 +24,10 @@ bool starts_a_formula(std::string_view text) {
   if ((text[0] == '-' || text[0] == '+') && std::all_of(text.begin() + 1, text.end(), in_number)) {
     return false;
   }
+  // With letters, as in -USD5, an amount could pass for a reference to a cell.
+  const Amount amount(text);
+  const bool lettered = lower_case(amount.symbol) != amount.symbol;
+  if (!amount.symbol.empty() && !lettered && (amount.value('.') || amount.value(','))) return false;
   return !parse_cell(text, '.') && !parse_cell(text, ',');
 }
 
@@ -149,6 +153,8 @@ struct LabelledTable::State {
   std::string pending = {};
 
   void write_header(const TableForm& form) {
+    // Without it, Excel garbles every letter beyond ASCII.
+    if (form.byte_order_mark) pending += utf8_mark;
     // Semicolons stay, since the user's spreadsheet expects them, and decimal commas need them.
     if (form.dialect.separator == ';' || form.decimal == ',') separator = ';';
     for (std::size_t c = 0; c < layout.width; ++c) {

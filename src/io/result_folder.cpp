@@ -15,18 +15,25 @@ namespace {
 
 namespace fs = std::filesystem;
 
+/// Stands in for the summary while the files take their names, in case the run is killed then.
+constexpr const char* pending_file_name = ".kmeans-pending.json";
+
 struct EarlierResults {
   std::vector<std::string> files;
   std::string fingerprint;
+  bool stopped = false;
 };
 
 /// Nothing, unless the folder holds a summary of ours.
 EarlierResults earlier_results(const fs::path& folder) {
   try {
-    if (!fs::is_regular_file(folder / summary_file_name)) return {};
-    const auto summary = nlohmann::json::parse(std::ifstream(folder / summary_file_name));
+    const fs::path file =
+        folder / (fs::exists(folder / summary_file_name) ? summary_file_name : pending_file_name);
+    if (!fs::is_regular_file(file)) return {};
+    const auto summary = nlohmann::json::parse(std::ifstream(file));
     if (summary.at("program") != "kmeans_mpi") return {};
-    return {summary.at("files").get<std::vector<std::string>>(), summary.value("fingerprint", "")};
+    return {summary.at("files").get<std::vector<std::string>>(), summary.value("fingerprint", ""),
+            summary.value("stopped", false)};
   } catch (const std::exception&) {
     return {};
   }
@@ -44,6 +51,8 @@ std::string centroid_file(const fs::path& path) {
                   "`kmeans_mpi fit -o` wrote",
                   path.string()));
 }
+
+bool stopped_early(const fs::path& folder) { return earlier_results(folder).stopped; }
 
 ResultFolder::ResultFolder(fs::path path, const std::vector<std::string>& names,
                            std::span<const std::string> inputs, bool overwrite,
@@ -79,14 +88,20 @@ OutputFile& ResultFolder::create(const std::string& name) {
   return files_.emplace_back(path_ / name);
 }
 
-void ResultFolder::commit() {
+void ResultFolder::commit(const std::string& fingerprint) {
   // Whatever can fail for want of space does so before any earlier result is touched.
   for (OutputFile& file : files_) file.close();
+  OutputFile pending(path_ / pending_file_name);
+  pending.write(
+      nlohmann::json{{"program", "kmeans_mpi"}, {"files", names_}, {"fingerprint", fingerprint}}
+          .dump());
+  pending.commit();
   for (const std::string& name : earlier_) {
     if (name == summary_file_name || std::ranges::count(names_, name) == 0)
       ::unlink((path_ / name).c_str());
   }
   for (OutputFile& file : files_) file.commit();
+  ::unlink((path_ / pending_file_name).c_str());
   new_folders_.clear();
 }
 

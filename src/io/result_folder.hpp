@@ -17,6 +17,9 @@ inline constexpr const char* summary_file_name = "summary.json";
 /// file.
 std::string centroid_file(const std::filesystem::path& path);
 
+/// Whether `folder` holds the results of a run that saved a checkpoint before it was done.
+bool stopped_early(const std::filesystem::path& folder);
+
 /// The files of one run, which appear together or not at all. Failures throw `Error`.
 class ResultFolder {
  public:
@@ -34,7 +37,8 @@ class ResultFolder {
   OutputFile& create(const std::string& name);
 
   /// Publishes the files in the order of their creation, and removes earlier results that are left.
-  void commit();
+  /// If that is cut short, a run that resumes with this `fingerprint` may still replace them.
+  void commit(const std::string& fingerprint);
 
   /// The files created so far.
   const std::vector<std::string>& names() const { return names_; }

@@ -7,6 +7,7 @@
 
 #include "io/cells.hpp"
 #include "io/formats.hpp"
+#include "io/shell_word.hpp"
 #include "io/text_stream.hpp"
 
 namespace kmeans {
@@ -35,43 +36,44 @@ struct ForeignFormat {
 };
 
 #define THROUGH_PANDAS(call) \
-  "python -c \"import pandas; pandas." call ".to_csv('data.csv', index=False)\""
+  "python -c \"import sys, pandas; pandas." call ".to_csv('data.csv', index=False)\" {0}"
 #define THROUGH_NUMPY(imports, array) \
-  "python -c \"import " imports "; numpy.save('data.npy', " array ")\""
+  "python -c \"import sys, " imports "; numpy.save('data.npy', " array ")\" {0}"
 
 constexpr ForeignFormat foreign_formats[] = {
-    {"", "PAR1\x15", "a Parquet file", THROUGH_PANDAS("read_parquet('{0}')")},
-    {".parquet", "", "a Parquet file", THROUGH_PANDAS("read_parquet('{0}')")},
-    {"", "ARROW1", "an Arrow file", THROUGH_PANDAS("read_feather('{0}')")},
-    {".orc", "", "an ORC file", THROUGH_PANDAS("read_orc('{0}')")},
-    {".xlsx", "", "an Excel workbook", THROUGH_PANDAS("read_excel('{0}')")},
-    {".xlsm", "", "an Excel workbook", THROUGH_PANDAS("read_excel('{0}')")},
-    {"", "\xd0\xcf\x11\xe0", "an Excel workbook", THROUGH_PANDAS("read_excel('{0}')")},
-    {".ods", "", "a spreadsheet", THROUGH_PANDAS("read_excel('{0}')")},
-    {".json", "", "a JSON file", THROUGH_PANDAS("read_json('{0}')")},
-    {".jsonl", "", "a JSON Lines file", THROUGH_PANDAS("read_json('{0}', lines=True)")},
-    {".ndjson", "", "a JSON Lines file", THROUGH_PANDAS("read_json('{0}', lines=True)")},
-    {".pkl", "", "a Python pickle", THROUGH_PANDAS("read_pickle('{0}')")},
-    {".dta", "", "a Stata file", THROUGH_PANDAS("read_stata('{0}')")},
-    {".sav", "", "an SPSS file", THROUGH_PANDAS("read_spss('{0}')")},
-    {".sas7bdat", "", "a SAS file", THROUGH_PANDAS("read_sas('{0}')")},
-    {".npz", "", "a NumPy archive", "unzip '{0}'"},
-    {".pt", "", "a PyTorch file", THROUGH_NUMPY("numpy, torch", "torch.load('{0}').numpy()")},
+    {"", "PAR1\x15", "a Parquet file", THROUGH_PANDAS("read_parquet(sys.argv[1])")},
+    {".parquet", "", "a Parquet file", THROUGH_PANDAS("read_parquet(sys.argv[1])")},
+    {"", "ARROW1", "an Arrow file", THROUGH_PANDAS("read_feather(sys.argv[1])")},
+    {".orc", "", "an ORC file", THROUGH_PANDAS("read_orc(sys.argv[1])")},
+    {".xlsx", "", "an Excel workbook", THROUGH_PANDAS("read_excel(sys.argv[1])")},
+    {".xlsm", "", "an Excel workbook", THROUGH_PANDAS("read_excel(sys.argv[1])")},
+    {"", "\xd0\xcf\x11\xe0", "an Excel workbook", THROUGH_PANDAS("read_excel(sys.argv[1])")},
+    {".ods", "", "a spreadsheet", THROUGH_PANDAS("read_excel(sys.argv[1])")},
+    {".json", "", "a JSON file", THROUGH_PANDAS("read_json(sys.argv[1])")},
+    {".jsonl", "", "a JSON Lines file", THROUGH_PANDAS("read_json(sys.argv[1], lines=True)")},
+    {".ndjson", "", "a JSON Lines file", THROUGH_PANDAS("read_json(sys.argv[1], lines=True)")},
+    {".pkl", "", "a Python pickle", THROUGH_PANDAS("read_pickle(sys.argv[1])")},
+    {".dta", "", "a Stata file", THROUGH_PANDAS("read_stata(sys.argv[1])")},
+    {".sav", "", "an SPSS file", THROUGH_PANDAS("read_spss(sys.argv[1])")},
+    {".sas7bdat", "", "a SAS file", THROUGH_PANDAS("read_sas(sys.argv[1])")},
+    {".npz", "", "a NumPy archive", "unzip {0}"},
+    {".pt", "", "a PyTorch file", THROUGH_NUMPY("numpy, torch", "torch.load(sys.argv[1]).numpy()")},
     {"", "MATLAB 5", "a MATLAB file",
-     THROUGH_NUMPY("numpy, scipy.io", "scipy.io.loadmat('{0}')['NAME']")},
+     THROUGH_NUMPY("numpy, scipy.io", "scipy.io.loadmat(sys.argv[1])['NAME']")},
     {"", "%%MatrixMarket", "a Matrix Market file",
-     THROUGH_NUMPY("numpy, scipy.io", "scipy.io.mmread('{0}').toarray()")},
-    {".arff", "", "an ARFF file", "grep -v '^[@%]' '{0}' > data.csv"},
-    {".rds", "", "an R file", "Rscript -e \"write.csv(readRDS('{0}'), 'data.csv')\""},
-    {".nc", "CDF", "a classic netCDF file", "nccopy -k nc4 '{0}' data.h5"},
+     THROUGH_NUMPY("numpy, scipy.io", "scipy.io.mmread(sys.argv[1]).toarray()")},
+    {".arff", "", "an ARFF file", "grep -v '^[@%]' {0} > data.csv"},
+    {".rds", "", "an R file",
+     "Rscript -e \"write.csv(readRDS(commandArgs(TRUE)), 'data.csv')\" {0}"},
+    {".nc", "CDF", "a classic netCDF file", "nccopy -k nc4 {0} data.h5"},
     {"", "SQLite format 3", "an SQLite database",
-     "sqlite3 -csv -header '{0}' 'select * from NAME' > data.csv"},
-    {"", "PK\x03\x04", "a zip archive", "unzip '{0}'"},
-    {".tar", "", "a tar archive", "tar -xf '{0}'"},
-    {".tgz", "", "a tar archive", "tar -xf '{0}'"},
-    {".bz2", "BZh", "compressed with bzip2", "bunzip2 -k '{0}'"},
-    {"", "\xfd\x37zXZ", "compressed with xz", "unxz -k '{0}'"},
-    {"", "\x28\xb5\x2f\xfd", "compressed with zstd", "unzstd '{0}'"},
+     "sqlite3 -csv -header {0} 'select * from NAME' > data.csv"},
+    {"", "PK\x03\x04", "a zip archive", "unzip {0}"},
+    {".tar", "", "a tar archive", "tar -xf {0}"},
+    {".tgz", "", "a tar archive", "tar -xf {0}"},
+    {".bz2", "BZh", "compressed with bzip2", "bunzip2 -k {0}"},
+    {"", "\xfd\x37zXZ", "compressed with xz", "unxz -k {0}"},
+    {"", "\x28\xb5\x2f\xfd", "compressed with zstd", "unzstd {0}"},
 };
 
 #undef THROUGH_PANDAS
@@ -91,7 +93,7 @@ void refuse_foreign(const InputFile& file, std::string_view extension, std::stri
         start.starts_with(format.magic)) {
       file.fail(fmt::format("is {}, which cannot be read directly; convert it with: {}",
                             format.name,
-                            fmt::format(fmt::runtime(format.conversion), file.name())));
+                            fmt::format(fmt::runtime(format.conversion), shell_word(file.name()))));
     }
   }
   if (start.starts_with("\x89PNG") || start.starts_with("\xff\xd8\xff")) {
@@ -109,7 +111,7 @@ std::unique_ptr<RowSource> open_rows(const std::string& path, const InputOptions
   if (packed && name.extension() == ".gz") name = name.stem();
   const std::string extension = name.extension();
   const auto refuse_packed = [&] {
-    if (packed) file.fail(fmt::format("only text may be gzipped; run: gunzip -k '{}'", path));
+    if (packed) file.fail("only text may be gzipped; run: gunzip -k " + shell_word(path));
   };
 
   if (is_hdf5(file)) {

@@ -38,9 +38,25 @@ bool named_like_an_id(std::string_view name, bool counting) {
   const std::string& last = words.back();
   if (words.front() == "id" || is_among(last, {"id", "identifier", "key", "rowid"})) return true;
   if (words.size() == 1 && is_among(last, {"index", "idx", "userid", "customerid"})) return true;
+  // German joins its words, as in "Kundennr."; but "PSNR" is a measurement.
+  if (last.size() > 6 && (last.ends_with("nr") || last.ends_with("nummer"))) return true;
+  if (words.size() > 1 && is_among(last, {"no", "nr", "num", "number", "nummer"}) &&
+      is_among(words.end()[-2], {"customer", "client", "account", "order", "invoice", "member",
+                                 "employee", "serial", "kunden", "artikel"})) {
+    return true;
+  }
   return counting &&
          (last.ends_with("id") || is_among(last, {"index", "idx", "row", "rownames", "no", "nr",
                                                   "num", "number", "obs", "record", "serial"}));
+}
+
+/// Postal codes and telephone numbers measure nothing, though they may repeat.
+bool named_like_a_code(std::string_view name) {
+  std::vector<std::string> words = words_of(name);
+  if (words.size() > 1 && is_among(words.back(), {"code", "number", "no"})) words.pop_back();
+  return !words.empty() &&
+         is_among(words.back(), {"zip", "zipcode", "postcode", "postal", "postalcode", "plz",
+                                 "postleitzahl", "phone", "telephone", "telefon"});
 }
 
 /// pandas writes the integers of a column with gaps as 1.0, 2.0 and so on.
@@ -49,6 +65,9 @@ bool is_whole(std::string_view text) {
   return is_integer(text.substr(0, mark)) &&
          text.find_first_not_of('0', mark + 1) == std::string_view::npos;
 }
+
+/// A spreadsheet strips the zeros from 00501.
+bool is_code(std::string_view text) { return is_whole(text) && leading_digits(text) >= 3; }
 
 bool named_like_a_date(std::string_view name) {
   const std::vector<std::string> words = words_of(name);
@@ -151,6 +170,9 @@ Content content_of(SampleRows rows, std::size_t column, const std::string* name)
   }
   if (census.all_numbers(is_compact_date) && Census::distinct(census.numbers) >= 5) {
     return Content::dates;
+  }
+  if (name != nullptr && named_like_a_code(*name) && census.all_numbers(is_code)) {
+    return Content::identifiers;
   }
   const bool distinct_integers = name != nullptr && census.all_numbers(is_whole) &&
                                  Census::distinct(census.numbers) == census.numbers.size();

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "io/shell_word.hpp"
 #include "io/table_columns.hpp"
 #include "io/table_header.hpp"
 #include "io/table_sample.hpp"
@@ -50,9 +51,9 @@ void refuse_libsvm(const InputFile& file, const SampleRow& row) {
   if (!unlike_times || !row.is_number(0)) return;
   file.fail(fmt::format(
       "is in LIBSVM's format, which cannot be read directly; convert it with: python -c "
-      "\"import numpy, sklearn.datasets as d; numpy.save('data.npy', "
-      "d.load_svmlight_file('{}')[0].toarray())\"",
-      file.name()));
+      "\"import sys, numpy, sklearn.datasets as d; numpy.save('data.npy', "
+      "d.load_svmlight_file(sys.argv[1])[0].toarray())\" {}",
+      shell_word(file.name())));
 }
 
 /// How the numbers of the sample use points and commas.
@@ -113,6 +114,79 @@ void find_decimal(const InputFile& file, SampleRows rows, TableForm& form) {
       file.name(), quote(cell), form.decimal == ',' ? "point" : "comma"));
 }
 
+std::optional<AmountStyle> amount_style(SampleRows rows, std::size_t column) {
+  const auto first = std::find_if(rows.begin(), rows.end(), [&](const SampleRow& row) {
+    return row.kinds[column] == CellKind::dressed_number &&
+           !Amount(row.fields[column].text).symbol.empty();
+  });
+  if (first == rows.end()) return {};
+  AmountStyle style = {Amount(first->fields[column].text).symbol, {}};
+  for (const SampleRow& row : rows) {
+    const Amount amount(row.fields[column].text);
+    const bool point = amount.value('.').has_value();
+    if (point == amount.value(',').has_value()) continue;
+    style.decimal = point ? '.' : ',';
+    break;
+  }
+  return style;
+}
+
+void find_amounts(const InputFile& file, SampleRows rows, const TableOptions& options,
+                  TableForm& form) {
+  std::vector<std::string> percentages;
+  for (std::size_t c = 0; c < form.layout.width; ++c) {
+    std::optional<AmountStyle> style = amount_style(rows, c);
+    if (!style) continue;
+    if (options.decimal) style->decimal = options.decimal;
+    if (style->symbol == "%" && form.layout.contents[c] == Content::numbers) {
+      percentages.push_back(form.layout.name(c));
+    }
+    form.amounts.emplace(c, *style);
+  }
+  if (percentages.empty()) return;
+  form.layout.notes.push_back(
+      fmt::format("{}: the percentages in {} are read as shares: 45% is 0.45", file.name(),
+                  short_list(percentages)));
+}
+
+/// Whether each comma stands between the digits of a number that has blanks around it.
+bool commas_may_be_decimal(const SampleRow& row) {
+  const std::string_view text = row.text;
+  for (std::size_t at = text.find(','); at != std::string_view::npos; at = text.find(',', at + 1)) {
+    const std::size_t begin = text.find_last_of(" \t", at) + 1;
+    const std::string_view word = text.substr(begin, text.find_first_of(" \t", at) - begin);
+    if (at == begin || word.ends_with(',')) return false;
+    if (!parse_cell(word, ',') && !parse_grouped_cell(word, ',')) return false;
+  }
+  return true;
+}
+
+/// Without a header, nothing tells whether the commas of "3,5" or "oak 3,5" separate fields.
+void check_commas(const InputFile& file, SampleRows rows, Layout& layout) {
+  if (rows.empty() || layout.width < 2 ||
+      !std::all_of(rows.begin(), rows.end(), commas_may_be_decimal)) {
+    return;
+  }
+  bool padded = false;
+  bool uneven = false;
+  for (const SampleRow& row : rows) {
+    if (trim(row.text).find_first_of(" \t") != std::string_view::npos) {
+      file.fail(fmt::format(
+          "line {}: {} may have a decimal comma, or be split at the comma; say which with "
+          "--separator space --decimal comma, or with --separator comma",
+          row.line + 1, quote(row.text)));
+    }
+    const std::string_view decimals = row.fields[1].text;
+    padded |= decimals.size() > 1 && decimals.ends_with('0');
+    uneven |= decimals.size() != rows[0].fields[1].text.size();
+  }
+  // Decimals are padded with zeros only to give all the same length.
+  if (padded && uneven) return;
+  layout.notes.push_back(fmt::format(
+      "{}: lines such as {} are read as two columns; if each is one number, add --decimal comma",
+      file.name(), quote(rows[0].text)));
+}
+
 void note_head(const InputFile& file, SampleRows rows, const TableHeader& header, Layout& layout) {
   if (header.title_rows > 0) {
     const std::size_t first = rows[0].line + 1;
@@ -156,7 +230,8 @@ TableForm read_form(const InputFile& file, TextStream& stream, const TableOption
   std::vector<SampleRow> rows;
   do {
     head = stream.head();
-    text = head.substr(head.starts_with("\xef\xbb\xbf") ? 3 : 0);
+    form.byte_order_mark = head.starts_with(utf8_mark);
+    text = head.substr(form.byte_order_mark ? utf8_mark.size() : 0);
     const std::optional<char> stated = take_separator_line(text);
     if (!options.separator) options.separator = stated;
     form.dialect = find_dialect(text, options);
@@ -198,6 +273,11 @@ TableForm read_form(const InputFile& file, TextStream& stream, const TableOption
   } else {
     find_decimal(file, rows, form);
   }
+  if (form.header.empty() && form.dialect.separator == ',' && !options.separator &&
+      options.decimal != '.') {
+    check_commas(file, rows, layout);
+  }
+  find_amounts(file, rows, options, form);
   check_totals(file, rows, form);
   if (!rows.empty()) {
     form.bytes_per_row =

@@ -1,15 +1,19 @@
 #pragma once
 
 #include <cstddef>
+#include <map>
 #include <string>
 #include <vector>
 
+#include "io/amounts.hpp"
 #include "io/input_file.hpp"
 #include "io/records.hpp"
 #include "io/row_source.hpp"
 #include "io/text_stream.hpp"
 
 namespace kmeans {
+
+inline constexpr std::string_view utf8_mark = "\xef\xbb\xbf";
 
 /// All that the first lines of a table tell about it.
 struct TableForm {
@@ -19,6 +23,9 @@ struct TableForm {
   char decimal = '.';
   /// The first lines showed no decimal mark, so a clear decimal comma further down will do.
   bool either_decimal = false;
+  /// The columns of money or percentages.
+  std::map<std::size_t, AmountStyle> amounts;
+  bool byte_order_mark = false;
   /// The header as written; empty if there is none.
   std::vector<std::string> header;
   /// The lines above the first row.

@@ -7,6 +7,7 @@
 #include <limits>
 
 #include "io/cells.hpp"
+#include "io/shell_word.hpp"
 
 namespace kmeans {
 
@@ -15,7 +16,10 @@ TableParser::TableParser(const TableForm& form, const TableOptions& options,
     : form_(form),
       options_(options),
       slots_(form.layout.width, skipped),
-      dimensions_(columns.size()) {
+      dimensions_(columns.size()),
+      // With a comma as both, a number would run on into the next field.
+      plain_(form.decimal != form.dialect.separator) {
+  for (const std::size_t column : columns) plain_ = plain_ && !form.amounts.contains(column);
   for (const std::size_t column : unused) slots_[column] = watched;
   for (std::size_t i = 0; i < columns.size(); ++i) slots_[columns[i]] = static_cast<int>(i);
 }
@@ -43,9 +47,14 @@ TableParser::TableParser(const TableForm& form, const TableOptions& options,
   return true;
 }
 
-std::optional<double> TableParser::value_of(std::string_view cell) const {
-  if (const auto value = parse_cell(cell, form_.decimal)) return value;
+std::optional<double> TableParser::value_of(std::string_view cell, std::size_t column) const {
+  const auto style = form_.amounts.find(column);
+  const bool amount = style != form_.amounts.end();
+  if (const auto value = amount ? style->second.read(cell) : parse_cell(cell, form_.decimal)) {
+    return value;
+  }
   if (is_missing(cell, options_.missing_values)) return std::numeric_limits<double>::quiet_NaN();
+  if (amount) return {};
   if (options_.decimal) return parse_grouped_cell(cell, form_.decimal);
   if (form_.either_decimal && !is_ambiguous_number(cell)) return parse_cell(cell, ',');
   return {};
@@ -63,6 +72,19 @@ std::string TableParser::explain_cell(const Record& record, std::size_t column) 
   }
   if (has_totals_label(record) && !form_.totals_are_data) {
     return start + " is not a number, and the line looks like a row of totals; delete it";
+  }
+  if (const auto style = form_.amounts.find(column); style != form_.amounts.end()) {
+    const Amount amount(cell);
+    const bool readable = amount.value('.') || amount.value(',');
+    if (readable && amount.symbol != style->second.symbol) {
+      return fmt::format("{} is not in {}, as others in the column are; use one unit, or {}", start,
+                         quote(style->second.symbol), leave_out);
+    }
+    if (readable) {
+      return start +
+             " may have a decimal mark or a thousands separator; use one decimal mark "
+             "throughout, and name it with --decimal point or --decimal comma";
+    }
   }
   if (is_ambiguous_number(cell) && !options_.decimal) {
     return start +
@@ -84,6 +106,8 @@ std::string TableParser::explain_cell(const Record& record, std::size_t column) 
     return fmt::format("{} has a unit, a symbol or a separator in it; save plain numbers, or {}",
                        start, leave_out);
   }
+  const std::string shown = quote(cell);
+  const std::string marker = shell_word(shown.substr(1, shown.size() - 2));
   const bool no_numbers =
       std::none_of(record.fields.begin(), record.fields.end(),
                    [&](auto& field) { return kind_of(field.text, {}) == CellKind::number; });
@@ -91,12 +115,12 @@ std::string TableParser::explain_cell(const Record& record, std::size_t column) 
     return start +
            " is not a number; if the line holds units or a remark, delete it or start it "
            "with #; if the cell marks a missing value, add --missing-value " +
-           quote(cell);
+           marker;
   }
   return fmt::format(
       "{} is not a number; correct it, mark it as missing with --missing-value {}, "
       "or {}{}",
-      start, quote(cell), leave_out,
+      start, marker, leave_out,
       form_.header.empty() ? "; if the line names the columns, add --header yes" : "");
 }
 
@@ -127,7 +151,7 @@ std::string TableParser::parse_record(const Record& record, double* row) const {
           form_.layout.describe(column), quote(cell));
     }
     if (slots_[column] < 0) continue;
-    const std::optional<double> value = value_of(cell);
+    const std::optional<double> value = value_of(cell, column);
     if (!value) return explain_cell(record, column);
     row[slots_[column]] = *value;
   }
@@ -154,8 +178,6 @@ void TableParser::parse(TablePiece& piece) const {
   piece.sums.assign(dimensions_, 0);
   piece.squares.assign(dimensions_, 0);
   piece.empty_row_line.reset();
-  // With a comma as both, a number would run on into the next field.
-  const bool plain = form_.decimal != form_.dialect.separator;
   RecordScanner scanner({piece.text.data(), piece.text.size()}, form_.dialect);
   RecordScanner last_row = scanner;
   Record record;
@@ -164,7 +186,7 @@ void TableParser::parse(TablePiece& piece) const {
     if (used + dimensions_ > piece.values.size()) piece.values.resize(2 * (used + dimensions_));
     double* const row = &piece.values[used];
     const RecordScanner start = scanner;
-    if (!plain || !parse_plain(scanner, row)) {
+    if (!plain_ || !parse_plain(scanner, row)) {
       scanner = start;
       scanner.read(record);
       piece.problem_line = start.line;

@@ -53,7 +53,7 @@ class TableParser {
   std::string parse_record(const Record& record, double* row) const;
   std::string judge_comment(const Record& comment) const;
 
-  std::optional<double> value_of(std::string_view cell) const;
+  std::optional<double> value_of(std::string_view cell, std::size_t column) const;
   std::string explain_cell(const Record& record, std::size_t column) const;
 
   const TableForm& form_;
@@ -61,6 +61,8 @@ class TableParser {
   /// For each column of the table: its place in a row of values, `skipped` or `watched`.
   std::vector<int> slots_;
   std::size_t dimensions_;
+  /// Whether `parse_plain` can be trusted with this table.
+  bool plain_;
 };
 
 }  // namespace kmeans

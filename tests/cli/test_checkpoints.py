@@ -50,6 +50,9 @@ def test_a_run_stopped_while_seeding_leaves_usable_centroids(kmeans, data):
     assert stopped.centroids.shape == (9, 5)
     predicted = kmeans.fit("predict", "out", data, output="new")
     assert predicted.files["labels.npy"] == stopped.files["labels.npy"]
+    assert "stopped early" in predicted.run.stderr
+    kmeans(data, "-k", 9, "--checkpoint", "run.ckpt", "-o", "out")
+    assert "stopped early" not in kmeans("predict", "out", data).stderr
 
 
 @pytest.mark.parametrize(

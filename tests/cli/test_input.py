@@ -2,6 +2,7 @@
 
 import csv
 import resource
+import shlex
 from pathlib import Path
 
 import numpy as np
@@ -181,3 +182,42 @@ def test_a_sampled_fit_needs_less_memory_than_the_file(kmeans):
     assert "--fit-rows" in kmeans(*options, status=1, preexec_fn=cap_memory).error
     run = kmeans(*options, "--fit-rows", 1000, "--json", preexec_fn=cap_memory)
     assert run.json["sizes"] == [4_000_000]
+
+
+def test_a_column_with_no_mean_is_named(kmeans, ranks):
+    name = text("a.csv", "id,mass,depth\n1,5,-200\n2,6,-200\n3,,-200\n")
+    gaps = ["--missing", "mean", "--missing-value", -200]
+    assert "--exclude 'depth'" in kmeans(name, "-k", 1, *gaps, ranks=ranks, status=1).error
+    assert kmeans.fit(name, "-k", 1, *gaps, "--exclude", "depth").centroids.tolist() == [[5.5]]
+
+
+def test_the_labelled_table_of_an_excel_export_opens_as_it_did(kmeans):
+    Path("a.csv").write_bytes("\ufeffname,owed\nZoë,-$5.50\nJo,$1.50\n".encode())
+    fit = kmeans.fit("a.csv", "-k", 1, "--write-table")
+    assert fit.centroids.tolist() == [[-2]]
+    assert fit.files["table.csv"].decode() == "\ufeffname,owed,cluster\nZoë,-$5.50,0\nJo,$1.50,0\n"
+
+
+def test_what_only_resembles_an_amount_stays_text(kmeans):
+    name = text("a.csv", "note,v\n-USD5,1\n+49 171 234,2\n")
+    table = kmeans.fit(name, "-k", 1, "--columns", "v", "--write-table").files["table.csv"]
+    assert table == b"note,v,cluster\n'-USD5,1,0\n'+49 171 234,2,0\n"
+
+
+def test_a_folder_of_shards_may_hold_their_description(kmeans, save):
+    Path("shards").mkdir()
+    save("shards/a.npy", [[1, 2], [3, 4]])
+    text("shards/metadata.json", '{"rows": 2}')
+    assert kmeans.fit("shards", "-k", 1).centroids.tolist() == [[2, 3]]
+    assert "(1, 2)" in kmeans("predict", "out", save("row.npy", [1, 2]), status=1).error
+    text("shards/b.json", "[[5, 6]]")
+    assert "b.json" in kmeans("shards", "-k", 1, status=1).error
+
+
+def test_a_suggested_command_keeps_the_users_text_whole(kmeans):
+    for name in ("Bob's $5 data.xlsx", "Bob's $5 data.npz"):
+        command = kmeans(text(name, "x"), "-k", 1, status=1).error.split("convert it with: ")[1]
+        *words, last = shlex.split(command)
+        assert last == name and "Bob" not in "".join(words)
+    error = kmeans(text("a.csv", "a,b\n1,2\n3,don't know\n4,5\n"), "-k", 1, status=1).error
+    assert r"--missing-value 'don'\''t know'" in error

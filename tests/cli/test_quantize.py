@@ -98,3 +98,7 @@ def test_a_wrong_command_touches_no_file(kmeans, words, status, cause):
         Path(name).write_bytes(content)
     assert cause in kmeans("quantize", *words.split(), status=status).stderr
     assert {path.name: path.read_bytes() for path in Path().iterdir()} == before
+
+
+def test_the_help_says_what_verbose_does_here(kmeans):
+    assert "list every colour" in kmeans("quantize", "--help").stdout

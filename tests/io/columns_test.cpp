@@ -49,6 +49,14 @@ TEST(Columns, AMeasurementIsNotMistakenForAnIdentifier) {
               ElementsAre("acid", "mass index", "shop_id"));
 }
 
+TEST(Columns, CustomerNumbersAndPostalCodesAreNotMeasurements) {
+  EXPECT_THAT(Reading("Kundennr.;Customer No.;PLZ;Zip Code;PSNR;phone;zip area\n"
+                      "17;904;01067;501;31;1;120\n"
+                      "4;311;01067;94110;28;0;450\n")
+                  .names,
+              ElementsAre("PSNR", "phone", "zip area"));
+}
+
 TEST(Columns, AModelFindsItsOwn) {
   EXPECT_THAT(for_model({{"a", "b"}, 2}, "B,c,A\n1,2,3\n").values, ElementsAre(3, 1));
   EXPECT_THAT(for_model({{"a", "b"}, 3}, "1,2\n").values, ElementsAre(1, 2));

@@ -87,7 +87,6 @@ TEST(Table, KeepsTheFirstRowWhenThereIsNoHeader) {
       {"1,2,setosa\n3,4,setosa\n", {1, 2, 3, 4}},
       {"Survey of 2024\ndog\t1\t2\ncat\t3\t4\n", {1, 2, 3, 4}},
       {"Run 7\n1.5, 2\n3, 4\n", {1.5, 2, 3, 4}},
-      {"Sample 1,5\nSample 2,6\n", {5, 6}},
       {"a 1,5 2,5\nb 3,5 4,5\n", {1.5, 2.5, 3.5, 4.5}},
       {"1, 2, 3, dog\n4, 5, 6, cat\n", {1, 2, 3, 4, 5, 6}},
       {"My points\n1.5,2\n3,4\n", {1.5, 2, 3, 4}},
@@ -149,8 +148,14 @@ TEST(Table, NamesThePlaceAndTheCauseOfWhatItRefuses) {
       {"a\tb\n1\t1,234\n2\t5,678\n", "line 2, column 2", "thousands"},
       {"a;b\n1,5;2,5\n3.5;4,5\n", "line 3, column 1", "decimal point"},
       {"a,b\n1,12 kg\n2,14 kg\n", "line 2, column 2", "unit"},
-      {"a,b\n1,$12\n2,$14\n", "line 2, column 2", "unit"},
-      {"a,b\n1,12%\n2,14%\n", "line 2, column 2", "unit"},
+      {"a,b\n1,$12\n2,€14\n", "line 3, column 2", "one unit"},
+      {"a,b\n1,12%\n2,14\n", "line 3, column 2", "one unit"},
+      {"a,b\n1,$12k\n2,$14k\n", "line 2, column 2", "unit"},
+      {"a,b\n1,$950\n2,\"$1,234\"\n", "line 3, column 2", "--decimal point"},
+      {"a;b\n1;2,50 €\n2;3.5 €\n", "line 3, column 2", "one decimal mark"},
+      {"n;a\nx;1\ny;2\nGesamtergebnis;3\n", "line 4", "totals"},
+      {"oak 1,5\nelm 2,25\n", "line 1", "--separator space --decimal comma"},
+      {"Trees\n7 red oak 1,5\n9 elm -2,25\n", "line 2", "--separator space"},
       {"a,b\n1,<0.1\n2,<0.1\n3,0.5\n", "line 2, column 2", "symbol"},
       {"a,b\nmm,g\n1,2\n3,4\n", "line 2", "units"},
       {"a,b\n1,2\na,b\n3,4\n", "line 3", "repeats the header"},
@@ -189,6 +194,40 @@ TEST(Table, TheDecimalOptionSettlesThousands) {
   const Reading unsettled("a;b\n1,234;5,678\n");
   EXPECT_THAT(unsettled.values, ElementsAre(1.234, 5.678));
   EXPECT_THAT(unsettled.notes, HasSubstr("--decimal point"));
+}
+
+TEST(Table, ReadsMoneyAndPercentagesAsASpreadsheetHoldsThem) {
+  for (const char* text : {
+           "a,b\n\"$1,234.50\",4.9%\n-$7.00,-12%\n$0.00,\"1,200%\"\n",
+           "a,b\n\" $1,234.50 \",4.9%\n $(7.00),-12%\n $-   ,1200%\n",
+           "a,b\n\"£1,234.50\",4.9%\n(£7.00),-12%\n0,1200%\n",
+           "a;b\n1.234,50 €;4,9 %\n-7,00\xc2\xa0€;-12 %\n-   €;1200 %\n",
+           "a;b\n1.234,50 \x80;4,9%\n-7,00\xa0\x80;-12%\n0,00 \x80;1200%\n",
+           "a;b\nCHF 1'234.50;4.9%\nCHF -7.00;-12%\nCHF 0.00;1200%\n",
+       }) {
+    SCOPED_TRACE(text);
+    const Reading reading(text);
+    EXPECT_EQ(reading.error, "");
+    EXPECT_THAT(reading.values, ElementsAre(1234.5, 0.049, -7, -0.12, 0, 12));
+    EXPECT_THAT(reading.notes, HasSubstr("percentages in b"));
+  }
+  EXPECT_THAT(Reading("a\tb\n$1,234\t1\n", with_decimal('.')).values, ElementsAre(1234, 1));
+}
+
+TEST(Table, SaysWhenItsCommasMayBeDecimalMarks) {
+  const Reading pairs("3,5\n4,25\n");
+  EXPECT_THAT(pairs.values, ElementsAre(3, 5, 4, 25));
+  EXPECT_THAT(pairs.notes, HasSubstr("--decimal comma"));
+  EXPECT_THAT(Reading("3,5\n4,25\n", with_decimal(',')).values, ElementsAre(3.5, 4.25));
+  for (const char* text : {"3,5\n4,20\n", "3,5\n4,-2\n", "3,5,1\n4,2,1\n", "3, 5\n4, 2\n",
+                           "3.5,5\n4,2\n", "a,b\n3,5\n4,2\n", "n,a\nSample 1,5\nSample 2,6\n"}) {
+    const Reading clear(text);
+    EXPECT_EQ(clear.error + clear.notes, "") << text;
+  }
+  const std::string trees = "oak 1,5\nelm 2,25\n";
+  EXPECT_THAT(Reading(trees, with({' ', ',', {}, {}})).values, ElementsAre(1.5, 2.25));
+  EXPECT_THAT(Reading(trees, with({',', {}, {}, {}})).values, ElementsAre(5, 25));
+  EXPECT_THAT(Reading("tree height\n" + trees).values, ElementsAre(1.5, 2.25));
 }
 
 TEST(Table, WhatFollowsTheFirstLinesIsReadRightToo) {

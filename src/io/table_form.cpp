@@ -156,17 +156,26 @@ bool commas_may_be_decimal(const SampleRow& row) {
     const std::size_t begin = text.find_last_of(" \t", at) + 1;
     const std::string_view word = text.substr(begin, text.find_first_of(" \t", at) - begin);
     if (at == begin || word.ends_with(',')) return false;
-    if (!parse_cell(word, ',') && !parse_grouped_cell(word, ',')) return false;
+    if (!Amount(word).value(',')) return false;
   }
   return true;
 }
 
+bool is_one_amount(const SampleRow& row) {
+  const Amount amount(trim(row.text));
+  return !amount.symbol.empty() && (amount.value('.') || amount.value(','));
+}
+
 /// Without a header, nothing tells whether the commas of "3,5" or "oak 3,5" separate fields.
 void check_commas(const InputFile& file, SampleRows rows, Layout& layout) {
-  if (rows.empty() || layout.width < 2 ||
-      !std::all_of(rows.begin(), rows.end(), commas_may_be_decimal)) {
-    return;
+  if (rows.empty() || layout.width < 2) return;
+  if (std::all_of(rows.begin(), rows.end(), is_one_amount)) {
+    file.fail(
+        fmt::format("line {}: {} may be one amount or several fields; add --separator tab for one "
+                    "column, or else --separator comma",
+                    rows[0].line + 1, quote(rows[0].text)));
   }
+  if (!std::all_of(rows.begin(), rows.end(), commas_may_be_decimal)) return;
   bool padded = false;
   bool uneven = false;
   for (const SampleRow& row : rows) {

@@ -154,6 +154,9 @@ TEST(Table, NamesThePlaceAndTheCauseOfWhatItRefuses) {
       {"a,b\n1,$950\n2,\"$1,234\"\n", "line 3, column 2", "--decimal point"},
       {"a;b\n1;2,50 €\n2;3.5 €\n", "line 3, column 2", "one decimal mark"},
       {"n;a\nx;1\ny;2\nGesamtergebnis;3\n", "line 4", "totals"},
+      {"share\n12,5%\n13,5%\n", "line 2", "one amount"},
+      {"$1,234.50\n$2,000.00\n", "line 1", "one amount"},
+      {"oak 1,5%\nelm 2,25%\n", "line 1", "--separator space"},
       {"oak 1,5\nelm 2,25\n", "line 1", "--separator space --decimal comma"},
       {"Trees\n7 red oak 1,5\n9 elm -2,25\n", "line 2", "--separator space"},
       {"a,b\n1,<0.1\n2,<0.1\n3,0.5\n", "line 2, column 2", "symbol"},
@@ -211,6 +214,8 @@ TEST(Table, ReadsMoneyAndPercentagesAsASpreadsheetHoldsThem) {
     EXPECT_THAT(reading.values, ElementsAre(1234.5, 0.049, -7, -0.12, 0, 12));
     EXPECT_THAT(reading.notes, HasSubstr("percentages in b"));
   }
+  EXPECT_THAT(Reading("price\n1,50 €\n1.200,25 €\n", with({'\t', {}, {}, {}})).values,
+              ElementsAre(1.5, 1200.25));
   EXPECT_THAT(Reading("a\tb\n$1,234\t1\n", with_decimal('.')).values, ElementsAre(1234, 1));
 }
 

@@ -48,15 +48,18 @@ install_packages() {
 
 # install_missing CMAKE_OPTIONS...: whatever a build with these options would not find.
 install_missing() {
-  local packages=() probe
+  local packages=() probe log
   has "${CXX:-c++}" || packages+=(g++)
   has cmake || packages+=(cmake)
   has make || has ninja || packages+=(make)
   install_packages ${packages[@]+"${packages[@]}"}
 
   probe=$(mktemp -d)
-  cmake -S "$root/scripts/probe" -B "$probe" --no-warn-unused-cli -Wno-dev \
-    -DCAN_INSTALL="$(can_install && echo ON)" "$@" >/dev/null
+  if ! log=$(cmake -S "$root/scripts/probe" -B "$probe" \
+    -DCAN_INSTALL="$(can_install && echo ON)" "$@" 2>&1); then
+    echo "$log" >&2
+    exit 1
+  fi
   read -ra packages <<<"$(<"$probe/missing.txt")"
   rm -r "$probe"
   install_packages ${packages[@]+"${packages[@]}"}

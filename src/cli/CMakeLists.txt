@@ -8,7 +8,8 @@ target_link_libraries(kmeans_cli
 
 # From the user's files to each rank's rows.
 target_sources(kmeans_cli PRIVATE
-  input.cpp input_memory.cpp input_notes.cpp input_options.cpp open_input.cpp row_stream.cpp)
+  dry_run.cpp input.cpp input_memory.cpp input_notes.cpp input_options.cpp open_input.cpp
+  row_stream.cpp)
 
 # The commands, and what they share.
 target_sources(kmeans_cli PRIVATE

@@ -81,13 +81,12 @@ void CheckpointOptions::declare(Options& options) {
 }
 
 RunIdentity identify(const Shard& shard, std::vector<Setting> settings, Ranks& ranks) {
-  const auto counts = all_gather<std::size_t>(ranks, {shard.rows.count});
-  const std::size_t first = std::reduce(counts.begin(), counts.begin() + ranks.rank());
+  const auto [first, total] = place(shard.rows.count, ranks);
   const RowsView weights{shard.weights.data(), Element::float64, shard.weights.size(), 1};
   // The odd factor keeps a weight from standing in for a value.
   const auto hashes = all_gather<std::uint64_t>(
       ranks, {hash_values(shard.rows, first) + 3 * hash_values(weights, first)});
-  return {std::reduce(counts.begin(), counts.end()), shard.rows.dimensions,
+  return {static_cast<std::size_t>(total), shard.rows.dimensions,
           std::reduce(hashes.begin(), hashes.end()), std::move(settings)};
 }
 

@@ -30,7 +30,7 @@ class Command {
     /// Lines indented by two spaces.
     std::string_view examples;
     /// What --verbose does, if it is not this.
-    const char* verbose = "show a line an iteration";
+    const char* verbose = "show a line an iteration, if the command fits";
   };
 
   virtual ~Command() = default;

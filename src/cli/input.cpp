@@ -93,7 +93,7 @@ Batch load_surveyed(Context& context, OpenInput& open, const LoadPlan& plan, boo
     const std::size_t end = std::min(rows, first + round_rows);
     round.clear();
     job.on_root([&] { picker->append({first, end}, round); });
-    deal(job, round, 0, std::clamp(mine.end, first, end) - std::clamp(mine.begin, first, end),
+    deal(job, round, std::clamp(mine.end, first, end) - std::clamp(mine.begin, first, end),
          weighted, shard);
   }
   if (job.is_root() && rows == open.facts.kept_rows) shard.dropped = std::move(open.dropped);
@@ -141,7 +141,7 @@ Batch load_text(Context& context, OpenInput& open, const LoadPlan& plan, bool we
   check_memory(context, rows, open.facts.columns.names.size(), open.facts.element, plan);
   if (job.size() == 1) return shard;
   const Batch all = std::exchange(shard, open.new_batch());
-  deal(job, all, 0, part_of(rows, job.size(), job.rank()).size(), weighted, shard);
+  deal(job, all, part_of(rows, job.size(), job.rank()).size(), weighted, shard);
   shard.dropped = all.dropped;
   return shard;
 }

@@ -4,17 +4,13 @@
 
 #include <algorithm>
 #include <cmath>
-#include <nlohmann/json.hpp>
 
-#include "cli/open_input.hpp"
 #include "cli/text.hpp"
 #include "core/collectives.hpp"
 #include "core/platform.hpp"
-#include "io/cells.hpp"
-#include "io/matrix_writer.hpp"
+#include "core/threads.hpp"
 
 namespace kmeans {
-namespace {
 
 std::string in_units(double bytes) {
   std::size_t unit = 0;
@@ -23,79 +19,15 @@ std::string in_units(double bytes) {
   return fmt::format("{:.3g} {}", bytes, units[unit]);
 }
 
-/// What the busiest rank holds. Bytes are doubles, because a header may promise any number.
-struct Footprint {
-  std::size_t rows;
-  double data;
-  double total;
-
-  Footprint(std::size_t all_rows, std::size_t dimensions, Element element, const LoadPlan& plan,
-            std::size_t ranks)
-      : rows(part_of(all_rows, ranks, 0).size()),
-        data(double(rows) * double(dimensions * size_of(element))) {
-    // For each row, a 16-bit copy, bounds and labels; for each cluster, centroids and exact sums.
-    const double per_row = 2.0 * double(dimensions) + 48;
-    const double per_cluster = 80.0 * double(round_up(dimensions, 8)) + 256.0 * thread_count();
-    total = data + double(rows) * per_row + double(std::min(plan.clusters, all_rows)) * per_cluster;
-  }
-};
-
-constexpr const char* element_names[] = {"uint8", "float16", "float32", "float64"};
-
-void print_plan(Context& context, const InputFacts& facts, const LoadPlan& plan,
-                std::size_t ranks) {
-  const std::size_t fitted = std::min(facts.kept_rows, plan.fit_rows.value_or(SIZE_MAX));
-  const std::vector<std::string>& columns = facts.columns.names;
-  const Footprint footprint(fitted, columns.size(), facts.element, plan, ranks);
-  const char* const element = element_names[static_cast<int>(facts.element)];
-  if (footprint.rows > max_rows_per_rank) {
-    context.console.warning(fmt::format("a rank can hold {}; use at least {} ranks",
-                                        counted(max_rows_per_rank, "row"),
-                                        grouped(divide_up(fitted, max_rows_per_rank))));
-  }
-  if (context.console.json) {
-    nlohmann::ordered_json json = {
-        {"inputs", nlohmann::json::array()},
-        {"rows", facts.kept_rows},
-        {"dropped_rows", facts.dropped_rows},
-        {"fit_rows", fitted},
-        {"dimensions", columns.size()},
-        {"columns", columns},
-        {"element", element},
-        {"clusters", plan.clusters},
-        {"ranks", ranks},
-        {"rows_per_rank", {{"min", fitted / ranks}, {"max", footprint.rows}}},
-        {"data_bytes_per_rank", footprint.data},
-        {"memory_bytes_per_rank", footprint.total}};
-    for (const InputFacts::File& file : facts.files) {
-      json["inputs"].push_back(
-          {{"name", file.name}, {"first_row", file.first_row}, {"rows", file.rows}});
-    }
-    return context.console.result(
-        json.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) + '\n');
-  }
-  std::string text = field("Rows", fmt::format("{} x {}, {}", grouped(facts.kept_rows),
-                                               grouped(columns.size()), element));
-  if (facts.dropped_rows > 0) text += field("Dropped", counted(facts.dropped_rows, "row"));
-  if (fitted < facts.kept_rows)
-    text += field("Fitted on", counted(fitted, "row") + ", drawn at random");
-  if (facts.files.size() > 1) text += field("Files", grouped(facts.files.size()));
-  if (facts.table) text += field("Columns", short_list(columns));
-  std::vector<std::string> skipped;
-  skipped.reserve(facts.skipped.size());
-  for (const auto& [name, reason] : facts.skipped) {
-    skipped.push_back(fmt::format("{} ({})", name, reason));
-  }
-  if (!skipped.empty()) text += field("Skipped", short_list(skipped));
-  text += field("Shards", fmt::format("{} of {}{}", grouped(ranks),
-                                      fitted % ranks == 0 ? "" : grouped(fitted / ranks) + " or ",
-                                      counted(footprint.rows, "row")));
-  text += field("Memory", fmt::format("about {} per rank, of which {} is rows",
-                                      in_units(footprint.total), in_units(footprint.data)));
-  context.console.result(text);
+Footprint::Footprint(std::size_t all_rows, std::size_t dimensions, Element element,
+                     const LoadPlan& plan, std::size_t ranks)
+    : rows(part_of(all_rows, ranks, 0).size()),
+      data(double(rows) * double(dimensions * size_of(element))) {
+  // For each row, a 16-bit copy, bounds and labels; for each cluster, centroids and exact sums.
+  const double per_row = 2.0 * double(dimensions) + 48;
+  const double per_cluster = 80.0 * double(round_up(dimensions, 8)) + 256.0 * thread_count();
+  total = data + double(rows) * per_row + double(std::min(plan.clusters, all_rows)) * per_cluster;
 }
-
-}  // namespace
 
 void check_memory(Context& context, std::size_t rows, std::size_t dimensions, Element element,
                   const LoadPlan& plan) {
@@ -134,27 +66,6 @@ void refuse_text_beyond_memory(std::size_t bytes) {
                     "nodes with --io parallel, or fit on a sample with --fit-rows",
                     in_units(double(bytes)), in_units(double(limit.bytes))));
   }
-}
-
-void dry_run(Context& context, const Input& input, const LoadPlan& plan, std::size_t ranks) {
-  OpenInput open(context, input);
-  open.survey(true);
-  open.print_notes();
-  if (open.facts.table && input.io == Io::scatter && ranks > 1 && !plan.fit_rows) {
-    const double all = double(open.facts.kept_rows) * double(open.new_batch().rows.row_bytes());
-    context.console.note(fmt::format(
-        "rank 0 also holds the whole table ({}) while it deals it out; --io parallel avoids that",
-        in_units(all)));
-  }
-  print_plan(context, open.facts, plan, ranks);
-}
-
-void dry_run(Context& context, std::size_t rows, std::size_t dimensions, const LoadPlan& plan,
-             std::size_t ranks) {
-  InputFacts facts;
-  facts.kept_rows = rows;
-  facts.columns.names = numbered_columns(dimensions);
-  print_plan(context, facts, plan, ranks);
 }
 
 }  // namespace kmeans

@@ -164,8 +164,7 @@ void OpenInput::print_notes() {
   if (facts.dropped_rows > 0) console.note(dropped_note(facts, gaps));
 }
 
-void deal(Job& job, const Batch& from, std::size_t first, std::size_t count, bool weighted,
-          Batch& to) {
+void deal(Job& job, const Batch& from, std::size_t count, bool weighted, Batch& to) {
   const std::size_t start = to.rows.count();
   together(job, [&] {
     to.rows.resize(start + count);
@@ -174,7 +173,7 @@ void deal(Job& job, const Batch& from, std::size_t first, std::size_t count, boo
   const auto deal_bytes = [&](const void* all, void* mine, std::size_t unit) {
     job.scatter({static_cast<std::byte*>(mine) + start * unit, count * unit}, unit,
                 [&](std::uint64_t offset, std::span<std::byte> piece) {
-                  const auto* const source = static_cast<const std::byte*>(all) + first * unit;
+                  const auto* const source = static_cast<const std::byte*>(all);
                   std::memcpy(piece.data(), source + offset, piece.size());
                 });
   };

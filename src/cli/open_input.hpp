@@ -44,9 +44,7 @@ class OpenInput {
   const Input& input_;
 };
 
-/// Gives each rank the next `count` of the root's rows and weights, from row `first` of `from` on,
-/// and appends them to its `to`.
-void deal(Job& job, const Batch& from, std::size_t first, std::size_t count, bool weighted,
-          Batch& to);
+/// Gives each rank the next `count` of the root's rows and weights, and appends them to its `to`.
+void deal(Job& job, const Batch& from, std::size_t count, bool weighted, Batch& to);
 
 }  // namespace kmeans

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 #include "core/collectives.hpp"
 #include "core/random.hpp"
@@ -15,9 +14,9 @@ Matrix sample_rows(const RowsView& rows, std::span<const Label> labels, const Mo
                    Ranks& ranks) {
   constexpr std::size_t most_rows = 5000;
   constexpr std::size_t most_values = 500'000;
-  const auto counts = all_gather<std::size_t>(ranks, {rows.count});
-  const std::size_t first = std::reduce(counts.begin(), counts.begin() + ranks.rank());
-  const std::size_t total = std::reduce(counts.begin(), counts.end());
+  const Placement placement = place(rows.count, ranks);
+  const std::size_t first = placement.first;
+  const std::size_t total = placement.total;
   const std::size_t wanted = std::min({total, most_rows, divide_up(most_values, rows.dimensions)});
 
   std::vector<double> mine;

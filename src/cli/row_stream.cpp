@@ -38,7 +38,7 @@ struct RowStream::State {
     const std::vector<std::size_t> counts =
         all_gather<std::size_t>(job, {target.rows.count(), target.dropped.size()});
     if (job.size() > 1) {
-      deal(job, round, 0, part_of(counts[0], job.size(), job.rank()).size(), !input.weights.empty(),
+      deal(job, round, part_of(counts[0], job.size(), job.rank()).size(), !input.weights.empty(),
            share);
       share.dropped = round.dropped;
     }

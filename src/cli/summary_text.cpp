@@ -7,6 +7,7 @@
 
 #include "cli/summary.hpp"
 #include "cli/text.hpp"
+#include "io/cells.hpp"
 
 namespace kmeans {
 namespace {
@@ -38,13 +39,13 @@ std::string describe_rows(const InputFacts& input) {
   const std::vector<std::string>& names = input.columns.names;
   const bool plain = !input.named && names.size() == input.columns.input_width;
   std::string text = field("Rows", rows);
-  text += field("Columns", grouped(names.size()) + (plain ? "" : ": " + listed(names)));
+  text += field("Columns", grouped(names.size()) + (plain ? "" : ": " + short_list(names)));
   std::vector<std::string> skipped;
   skipped.reserve(input.skipped.size());
   for (const auto& column : input.skipped) {
     skipped.push_back(fmt::format("{} ({})", column.name, column.reason));
   }
-  return skipped.empty() ? text : text + field("Skipped", listed(skipped));
+  return skipped.empty() ? text : text + field("Skipped", short_list(skipped));
 }
 
 std::string describe_inertia(double inertia, const Model& model) {
@@ -126,9 +127,9 @@ std::string describe_run(const RunFacts& run, std::string_view saved_with_output
       field("Run",
             fmt::format("{} x {}{}, {}", counted(run.ranks, "rank"), counted(run.threads, "thread"),
                         run.nodes > 1 ? " on " + counted(run.nodes, "node") : "", run.simd));
-  text +=
-      field("Saved", run.files.empty() ? fmt::format("nothing; -o DIR saves {}", saved_with_output)
-                                       : fmt::format("in {}: {}", run.folder, listed(run.files)));
+  text += field("Saved", run.files.empty()
+                             ? fmt::format("nothing; -o DIR saves {}", saved_with_output)
+                             : fmt::format("in {}: {}", run.folder, short_list(run.files)));
   return run.balance ? text + describe_balance(*run.balance) : text;
 }
 

@@ -4,17 +4,12 @@
 
 #include <algorithm>
 
+#include "io/cells.hpp"
+
 namespace kmeans {
 namespace {
 
 constexpr std::size_t label_width = 11;
-
-/// Names come from files, and must neither break a line nor command the terminal.
-std::string printable(std::string_view text) {
-  std::string result(text);
-  std::ranges::replace_if(result, [](unsigned char c) { return c < ' ' || c == 0x7f; }, ' ');
-  return result;
-}
 
 /// In UTF-8 characters.
 std::size_t width_of(std::string_view text) {
@@ -33,17 +28,6 @@ std::string counted(std::uint64_t count, std::string_view noun) {
 }
 
 std::string rounded(double value) { return fmt::format("{:.7g}", value); }
-
-std::string listed(std::span<const std::string> items) {
-  std::string text;
-  for (std::size_t i = 0; i < items.size(); ++i) {
-    if (i > 0 && text.size() + items[i].size() > 2 * (screen_width - label_width)) {
-      return fmt::format("{} and {} more", text, grouped(items.size() - i));
-    }
-    text += (i > 0 ? ", " : "") + items[i];
-  }
-  return text;
-}
 
 std::string field(std::string_view label, std::string_view text) {
   return fmt::format("{:<{}}{}\n", label, label_width, printable(text));

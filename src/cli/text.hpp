@@ -20,9 +20,6 @@ std::string counted(std::uint64_t count, std::string_view noun);
 /// Seven significant digits.
 std::string rounded(double value);
 
-/// "a, b, c", or "a, b and 98 more" where all would not fit a line.
-std::string listed(std::span<const std::string> items);
-
 /// One line of a summary.
 std::string field(std::string_view label, std::string_view text);
 

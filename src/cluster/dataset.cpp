@@ -62,12 +62,6 @@ std::vector<double> fills_of(const Points& points, Ranks& ranks) {
 
 }  // namespace
 
-Placement place(std::size_t count, Ranks& ranks) {
-  const auto counts = all_gather(ranks, std::vector{static_cast<std::int64_t>(count)});
-  return {std::accumulate(counts.begin(), counts.begin() + ranks.rank(), std::int64_t{0}),
-          std::accumulate(counts.begin(), counts.end(), std::int64_t{0})};
-}
-
 Dataset::Dataset(const Points& mine, std::vector<Extent> extents, Algorithm method, Ranks& job)
     : points(mine),
       columns(std::move(extents)),

@@ -7,16 +7,9 @@
 #include "cluster/points.hpp"
 #include "cluster/search.hpp"
 #include "cluster/survey.hpp"
+#include "core/collectives.hpp"
 
 namespace kmeans {
-
-/// Where one rank's points lie among all.
-struct Placement {
-  std::int64_t first = 0;
-  std::int64_t total = 0;
-};
-
-Placement place(std::size_t count, Ranks& ranks);
 
 /// The points of all ranks, as one of them sees it. Ranks construct it together.
 class Dataset {

@@ -26,7 +26,7 @@ void keep_best(std::vector<Pick>& picks, std::size_t count) {
 /// The best `count` of all ranks' picks. Each rank offers a little over its share, and more only
 /// if that falls short, so the message seldom grows with the number of ranks.
 std::vector<Pick> best_of_all(const std::vector<Pick>& mine, std::size_t count, Ranks& ranks) {
-  for (std::size_t offer = 2 * count / ranks.size() + 32;; offer *= 8) {
+  for (std::size_t offer = 2 * count / ranks.size() + 8;; offer *= 8) {
     const std::size_t offered = std::min(offer, mine.size());
     std::vector<Pick> best = all_gather(ranks, std::vector(mine.begin(), mine.begin() + offered));
     keep_best(best, count);

@@ -126,7 +126,7 @@ void TileSearch::thin_crowds(LaneSet rows) {
   constexpr double scoring = 3;
   if (candidates_.size() < 8) return;
   std::size_t all_pairs = 0;
-  for (const Candidate& candidate : candidates_) all_pairs += count_of(candidate.lanes);
+  for (const Candidate& candidate : candidates_) all_pairs += candidate.rows;
   if (static_cast<double>(all_pairs) < (coding + scoring) * static_cast<double>(open_.count))
     return;
 
@@ -137,7 +137,8 @@ void TileSearch::thin_crowds(LaneSet rows) {
     crowd_.members.clear();
     std::size_t pairs = 0;
     for (Candidate& candidate : candidates_) {
-      if ((candidate.lanes & crowd) != 0) crowd_.members.push_back(&candidate);
+      if ((candidate.lanes & crowd) == 0) continue;
+      crowd_.members.push_back(&candidate);
       pairs += count_of(candidate.lanes & crowd);
     }
     const double cost = static_cast<double>(crowd_.members.size()) * (coding + scoring) +

@@ -30,7 +30,10 @@ Totals::Totals(const Dataset& data, std::size_t clusters)
       record_(layout_.size() + padded_width(counts + 2 * layout_.weight().limbs)) {
   together(data.ranks, [&] {
     const std::size_t padded = round_up(data.points.count(), sweep_lanes);
-    counted_.assign(padded, no_cluster);
+    counted_.resize(padded);
+    parallel_ranges(padded, wave_rows, [&](Range rows, std::size_t) {
+      std::fill_n(&counted_[rows.begin], rows.size(), no_cluster);
+    });
     moved_.resize(std::min(padded, wave_rows * thread_count()));
     left_.resize(moved_.size());
     changes_.emplace_back(clusters * record_ + signal_count, 0);

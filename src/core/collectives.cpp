@@ -1,10 +1,17 @@
 #include "core/collectives.hpp"
 
 #include <new>
+#include <numeric>
 
 #include "kmeans/error.hpp"
 
 namespace kmeans {
+
+Placement place(std::size_t count, Ranks& ranks) {
+  const auto counts = all_gather(ranks, std::vector{static_cast<std::int64_t>(count)});
+  return {std::accumulate(counts.begin(), counts.begin() + ranks.rank(), std::int64_t{0}),
+          std::accumulate(counts.begin(), counts.end(), std::int64_t{0})};
+}
 
 std::string failure_of(const std::function<void()>& work) {
   try {

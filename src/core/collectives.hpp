@@ -22,6 +22,14 @@ std::vector<T> all_gather(Ranks& ranks, const std::vector<T>& mine) {
   return all;
 }
 
+/// Where one rank's rows lie among all.
+struct Placement {
+  std::int64_t first = 0;
+  std::int64_t total = 0;
+};
+
+Placement place(std::size_t count, Ranks& ranks);
+
 /// Runs `work`, which calls no collective, and returns its error message, or "" if it succeeds.
 std::string failure_of(const std::function<void()>& work);
 

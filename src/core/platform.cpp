@@ -41,7 +41,8 @@ void* allocate_aligned(std::size_t bytes) {
 
 void touch_pages([[maybe_unused]] void* memory, [[maybe_unused]] std::size_t bytes) {
 #ifdef __linux__
-  if (bytes < large_block) return;
+  // In a very large block, huge pages repay even a slow fault.
+  if (bytes < large_block || bytes > 128 * huge_page) return;
   const std::size_t parts = thread_count();
   parallel_for(parts, [&](std::size_t part, std::size_t) {
     const Range pages = part_of(divide_up(bytes, huge_page), parts, part);

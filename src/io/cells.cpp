@@ -113,13 +113,16 @@ std::string lower_case(std::string_view text) {
   return result;
 }
 
+std::string printable(std::string_view text) {
+  std::string shown(text);
+  std::ranges::replace_if(shown, [](unsigned char c) { return c < ' ' || c == 0x7f; }, ' ');
+  return shown;
+}
+
 std::string quote(std::string_view text) {
   std::size_t length = std::min<std::size_t>(text.size(), 60);
   while (length > 0 && length < text.size() && (text[length] & 0xc0) == 0x80) --length;
-  std::string shown(text.substr(0, length));
-  std::replace_if(
-      shown.begin(), shown.end(), [](unsigned char c) { return c < ' ' || c == 0x7f; }, ' ');
-  return "'" + shown + (length < text.size() ? "...'" : "'");
+  return '\'' + printable(text.substr(0, length)) + (length < text.size() ? "...'" : "'");
 }
 
 std::string short_list(std::span<const std::string> items) {

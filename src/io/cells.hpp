@@ -25,6 +25,9 @@ std::string_view trim(std::string_view text);
 /// Of ASCII letters; other bytes pass through.
 std::string lower_case(std::string_view text);
 
+/// Text from a file must neither break a line nor command the terminal.
+std::string printable(std::string_view text);
+
 /// For a message: in quotes, on one line, and cut short if it is long.
 std::string quote(std::string_view text);
 

@@ -24,10 +24,6 @@ bool is_blank(const Layout& layout) {
           std::all_of(layout.contents.begin(), layout.contents.end(), holds_nothing));
 }
 
-[[noreturn]] void refuse_changed(const std::string& path) {
-  throw Error(display_name(path) + ": changed while it was being read");
-}
-
 /// Moves the last value of each of `rows` to the batch's weights, and the others to its rows.
 void split_weights(Rows& rows, Batch& batch) {
   const std::size_t start = batch.rows.count();

@@ -48,6 +48,10 @@ struct InputFile::State {
   }
 };
 
+void refuse_changed(const std::string& path) {
+  throw Error(display_name(path) + ": changed while it was being read");
+}
+
 std::string display_name(const std::string& path) { return path == "-" ? "standard input" : path; }
 
 bool is_pipe(const std::string& path) {

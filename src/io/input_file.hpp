@@ -11,6 +11,8 @@ namespace kmeans {
 /// How messages name `path`.
 std::string display_name(const std::string& path);
 
+[[noreturn]] void refuse_changed(const std::string& path);
+
 /// Whether `path` is standard input, a pipe or a device, which only one process can read.
 bool is_pipe(const std::string& path);
 

@@ -196,9 +196,7 @@ struct LabelledTable::State {
     return true;
   }
 
-  [[noreturn]] void refuse_changed() const {
-    throw Error(display_name(files[next_file - 1]) + ": changed while it was being read");
-  }
+  [[noreturn]] void refuse_changed() const { kmeans::refuse_changed(files[next_file - 1]); }
 };
 
 LabelledTable::LabelledTable(const InputOptions& input, OutputFile& file)

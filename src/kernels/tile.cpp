@@ -264,7 +264,7 @@ std::size_t within(const Tile& tile, std::span<const std::int32_t> listed, LaneS
   std::size_t found = 0;
   for (std::size_t c = 0; c < listed.size(); ++c) {
     const LaneSet near = out[c].lanes & rows;
-    out[found] = {near, listed[c]};
+    out[found] = {near, listed[c], static_cast<std::uint32_t>(hwy::PopCount(near))};
     found += near != 0;
   }
   return found;

@@ -61,6 +61,8 @@ struct Tile {
 struct Candidate {
   LaneSet lanes;
   std::int32_t centroid;
+  /// The number of `lanes`, as `within` found them.
+  std::uint32_t rows;
 };
 
 namespace kernels {

@@ -25,18 +25,20 @@ def fit_estimator(estimator: Any, points: Array, job: dict[str, Any]) -> Fitted:
         model = estimator(job["clusters"], random_state=job["seed"])
     else:
         start = np.load(job["start"])
-        iterations = 1 if job["mode"] == "predict" else job["iterations"]
         model = estimator(
-            len(start), init=start, n_init=1, max_iter=iterations, tol=0, algorithm="lloyd"
+            len(start), init=start, n_init=1, max_iter=job["iterations"], tol=0, algorithm="lloyd"
         )
-    if job["mode"] == "predict":
-        model.fit(start)  # Each centroid is a cluster of its own, and stays.
     began = time.perf_counter()
-    if job["mode"] == "predict":
-        labels = model.predict(np.load(job["points"]))
-    else:
-        labels = model.fit(points).labels_
-    return Fitted(time.perf_counter() - began, model.n_iter_, model.cluster_centers_, labels)
+    model.fit(points)
+    return Fitted(time.perf_counter() - began, model.n_iter_, model.cluster_centers_, model.labels_)
+
+
+def predict(estimator: Any, job: dict[str, Any]) -> Fitted:
+    start = np.load(job["start"])
+    model = estimator(len(start), init=start, n_init=1).fit(start)  # The centroids stay.
+    began = time.perf_counter()
+    labels = model.predict(np.load(job["points"]))
+    return Fitted(time.perf_counter() - began, 0, model.cluster_centers_, labels)
 
 
 def fit_faiss(points: Array, job: dict[str, Any]) -> Fitted:
@@ -63,7 +65,7 @@ def fit(peer: str, points: Array, job: dict[str, Any]) -> Fitted:
         return fit_estimator(Accelerated, points, job)
     from sklearn.cluster import KMeans
 
-    return fit_estimator(KMeans, points, job)
+    return predict(KMeans, job) if job["mode"] == "predict" else fit_estimator(KMeans, points, job)
 
 
 def inertia(points: Array, fitted: Fitted) -> float:

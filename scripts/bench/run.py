@@ -110,7 +110,7 @@ def cell(outcome: Outcome, yardstick: Outcome) -> str:
     text = f"{outcome.seconds:.3g} s"
     if outcome is not yardstick:
         text += f", **{yardstick.seconds / outcome.seconds:.2f}x**"
-    if outcome.iterations != yardstick.iterations and outcome.iterations or outcome is yardstick:
+    if outcome.iterations and (outcome is yardstick or outcome.iterations != yardstick.iterations):
         text += f", {outcome.iterations} it."
     if not abs(outcome.inertia / yardstick.inertia - 1) <= TOLERANCE:
         text += f", inertia x{outcome.inertia / yardstick.inertia:.4g}"
@@ -178,7 +178,7 @@ def main() -> None:
     parser.add_argument("suites", nargs="*", choices=list(SUITES), help="default: all")
     parser.add_argument("--only", default="", help="just the workloads with this in their name")
     parser.add_argument("--repeats", type=int, default=3)
-    parser.add_argument("--seed", type=int, default=1, help="of the data and the start")
+    parser.add_argument("--seed", type=int, default=7, help="of the data and the start")
     parser.add_argument("--scale", type=float, default=1.0, help="multiplies the row counts")
     parser.add_argument("-o", "--output", type=Path, default=Path("results/benchmark"))
     args = parser.parse_args()

@@ -56,6 +56,7 @@ std::vector<double> column_scales(const Points& points, const Survey& survey, Ra
   const std::vector<double> means = column_means(points, ranks);
   // Deviations are squared in a power of two near the column's span, lest they underflow.
   std::vector<double> units;
+  units.reserve(survey.columns.size());
   for (const Extent& column : survey.columns) {
     units.push_back(
         std::ldexp(1, -std::ilogb(std::max(column.greatest - column.least, 0x1p-1000))));

@@ -46,6 +46,7 @@ Silhouette::Silhouette(const Dataset& data, std::uint64_t seed) : data_(data) {
 
 double Silhouette::of(std::span<const Label> labels, std::size_t clusters) const {
   std::vector<Label> sampled;
+  sampled.reserve(mine_.size());
   for (const RowId row : mine_) sampled.push_back(labels[row]);
   sampled = all_gather(data_.ranks, sampled);
   std::vector<double> cluster_weights(clusters, 0);

@@ -87,15 +87,13 @@ void FilteredSearch::orphan_rows(Label clusters) {
   });
 }
 
-/// Each centroid's place by distance from the frame's origin. Close centroids have close places.
+/// The centroids by distance from the frame's origin, which keeps close ones together.
 std::vector<RowId> FilteredSearch::order_by_norm() const {
   const Buffer<float>& squares = filter_.coded_centroids().squares;
-  std::vector<Label> sorted(filter_.all_centroids().begin(), filter_.all_centroids().end());
+  std::vector<RowId> sorted(filter_.all_centroids().begin(), filter_.all_centroids().end());
   std::sort(sorted.begin(), sorted.end(),
-            [&](Label a, Label b) { return squares[a] < squares[b]; });
-  std::vector<RowId> places(sorted.size());
-  for (RowId place = 0; place < sorted.size(); ++place) places[sorted[place]] = place;
-  return places;
+            [&](RowId a, RowId b) { return squares[a] < squares[b]; });
+  return sorted;
 }
 
 /// Learns from the work of a pass which shortcuts pay.

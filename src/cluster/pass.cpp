@@ -58,74 +58,60 @@ void Pass::search_all() {
   queue_.clear();
 }
 
+/// Puts rows together that will need the same centroids: for a tile of labels at a time, those with
+/// similar upper bounds, and among them those of one label.
 void Pass::search_nearby(std::span<const RowId> order) {
-  sort_queue(order);
-  listed_.resize(order.size());
-  for (std::span<const RowId> ids = queue_; !ids.empty();)
-    ids = ids.subspan(search_nearby_tiles(ids));
-  queue_.clear();
-}
-
-/// Puts rows together that will need the same centroids: those whose upper bounds lie in the same
-/// octave, and among them those of one label.
-void Pass::sort_queue(std::span<const RowId> order) {
+  places_.resize(order.size());
+  for (RowId place = 0; place < order.size(); ++place) places_[order[place]] = place;
+  listed_.resize(round_up(order.size(), sweep_lanes));
   spare_.resize(queue_.size());
-  const auto octave = [&](RowId row) {
-    return bit_cast<std::uint32_t>(bounds_.upper[row]) >> 23 & 255;
+  const auto place = [&](RowId row) { return places_[bounds_.labels[row]]; };
+  const std::vector<RowId> ends = counting_sort(queue_, order.size(), place, spare_.data());
+
+  // Bounds are similar within an octave, or a half or a quarter of one if labels have many rows.
+  const int finer = std::min(bit_length(queue_.size() / order.size() / 32), 2);
+  const auto magnitude = [&](RowId row) {
+    return bit_cast<std::uint32_t>(bounds_.upper[row]) >> (23 - finer);
   };
-  const auto place = [&](RowId row) { return order[bounds_.labels[row]]; };
-  RowId begin = 0;
-  for (const RowId end : counting_sort(queue_, 256, octave, spare_.data())) {
-    if (end > begin)
-      counting_sort({&spare_[begin], end - begin}, order.size(), place, &queue_[begin]);
-    begin = end;
+  for (std::size_t first = 0, begin = 0; first < order.size(); first += tile_rows) {
+    const std::size_t labels = std::min(order.size() - first, tile_rows);
+    const std::size_t count = ends[first + labels - 1] - begin;
+    if (count == 0) continue;
+    counting_sort({&spare_[begin], count}, 256 << finer, magnitude, &queue_[begin]);
+    search_around(order.subspan(first, labels), {&queue_[begin], count});
+    begin += count;
   }
+  queue_.clear();
 }
 
 /// A row within u of its last centroid a is further than u from any centroid c with |a - c| > 2u,
 /// since |row - c| >= |a - c| - u. So each run of one label in a tile has a as its anchor, and the
-/// tile sees only its anchors' neighbours. Does the tiles that one tile of anchors covers, and
-/// returns the number of their rows.
-std::size_t Pass::search_nearby_tiles(std::span<const RowId> ids) {
-  PerLane<RowId> anchors;
-  PerLane<float> reach{};
-  std::uint8_t anchor_of[tile_rows * tile_rows];
-  std::size_t count = 0;
-  std::size_t covered = 0;
-  for (std::size_t i = 0; i < ids.size(); ++i) {
-    const auto label = static_cast<RowId>(bounds_.labels[ids[i]]);
-    if (i % tile_rows == 0 || label != anchors[count - 1]) {
-      if (count == tile_rows) break;
-      anchors[count++] = label;
+/// tile sees only its anchors' neighbours. The `rows` have their labels among `labels`.
+void Pass::search_around(std::span<const RowId> labels, std::span<const RowId> rows) {
+  const PerLane<const float*> gaps = search.gaps(labels);
+  for_each_tile(rows, [&](std::span<const RowId> ids, std::size_t count) {
+    PerLane<Anchor> anchors;
+    PerLane<const Anchor*> anchor_of;
+    std::size_t runs = 0;
+    for (std::size_t i = 0; i < count; ++i) {
+      const float* squares = gaps[places_[bounds_.labels[ids[i]]] % tile_rows];
+      if (runs == 0 || squares != anchors[runs - 1].squares) anchors[runs++] = {squares, 0, 0};
+      Anchor& anchor = anchors[runs - 1];
+      anchor.reach = std::max(anchor.reach, 2 * round_outward * bounds_.upper[ids[i]]);
+      anchor_of[i] = &anchor;
     }
-    anchor_of[i] = static_cast<std::uint8_t>(count - 1);
-    reach[count - 1] = std::max(reach[count - 1], 2 * round_outward * bounds_.upper[ids[i]]);
-    if ((i + 1) % tile_rows == 0 || i + 1 == ids.size()) covered = i + 1;
-  }
-  PerLane<float> beyond;
-  const std::span<const Candidate> neighbours =
-      search.around({anchors.data(), count}, reach, beyond);
-
-  for (std::size_t first = 0; first < covered; first += tile_rows) {
-    const std::size_t end = std::min(covered, first + tile_rows);
-    const LaneSet mine = (LaneSet{2} << anchor_of[end - 1]) - (LaneSet{1} << anchor_of[first]);
-    std::size_t length = 0;
-    for (const Candidate& neighbour : neighbours) {
-      listed_[length] = neighbour.centroid;
-      length += (neighbour.lanes & mine) != 0;
-    }
-    const Tile& tile = search.nearest(ids.subspan(first), {listed_.data(), length});
-    for (std::size_t i = first; i < end; ++i) {
-      const RowId row = ids[i];
-      const std::size_t lane = i - first;
+    const std::size_t listed =
+        kernels::list_nearby({anchors.data(), runs}, places_.size(), listed_.data());
+    const Tile& tile = search.nearest(ids, {listed_.data(), listed});
+    for (std::size_t i = 0; i < count; ++i) {
       // If the row has left its anchor, `tile.lower` is already below every unlisted centroid.
-      const float unlisted = (beyond[anchor_of[i]] - tile.upper[lane]) * round_inward;
-      bounds_.labels[row] = tile.nearest[lane];
-      bounds_.upper[row] = tile.upper[lane];
-      bounds_.lower[row] = std::min(tile.lower[lane], unlisted);
+      const float unlisted = (anchor_of[i]->beyond - tile.upper[i]) * round_inward;
+      const RowId row = ids[i];
+      bounds_.labels[row] = tile.nearest[i];
+      bounds_.upper[row] = tile.upper[i];
+      bounds_.lower[row] = std::min(tile.lower[i], unlisted);
     }
-  }
-  return covered;
+  });
 }
 
 }  // namespace kmeans

@@ -22,8 +22,8 @@ class Pass {
   /// Empties the queue, searching all centroids.
   void search_all();
 
-  /// Empties the queue, searching only the centroids near each row's last one. `order` gives each
-  /// centroid a place, with similar ones together.
+  /// Empties the queue, searching only the centroids near each row's last one. `order` lists the
+  /// centroids, with similar ones together.
   void search_nearby(std::span<const RowId> order);
 
   std::size_t queued() const { return queue_.size(); }
@@ -31,14 +31,15 @@ class Pass {
   TileSearch search;
 
  private:
-  void sort_queue(std::span<const RowId> order);
-  std::size_t search_nearby_tiles(std::span<const RowId> ids);
+  void search_around(std::span<const RowId> labels, std::span<const RowId> rows);
 
   const Filter& filter_;
   Bounds& bounds_;
   Buffer<RowId> queue_;
   Buffer<RowId> spare_;
-  std::vector<Label> listed_;
+  /// Each centroid's place in the `order`.
+  std::vector<RowId> places_;
+  Buffer<Label> listed_;
 };
 
 }  // namespace kmeans

@@ -6,10 +6,6 @@
 namespace kmeans {
 namespace {
 
-constexpr LaneSet lane_bit(std::size_t lane) { return LaneSet{1} << lane; }
-constexpr LaneSet first_lanes(std::size_t count) {
-  return count >= tile_rows ? ~LaneSet{0} : lane_bit(count) - 1;
-}
 std::size_t count_of(LaneSet lanes) { return __builtin_popcountll(lanes); }
 
 template <class Visit>
@@ -84,15 +80,26 @@ std::span<const Hit> TileSearch::closer(std::span<const RowId> ids,
   return hits_;
 }
 
-std::span<const Candidate> TileSearch::around(std::span<const RowId> anchors,
-                                              const PerLane<float>& reach, PerLane<float>& beyond) {
+PerLane<const float*> TileSearch::gaps(std::span<const RowId> anchors) {
   const CodedCentroids& centroids = filter_.coded_centroids();
   const std::span<const Label> all = filter_.all_centroids();
   kernels::score(centroids.codes, anchors, centroids, all, nullptr, tile_);
-  work.scored += static_cast<double>(all.size() * tile_rows);
-  neighbours_.resize(all.size());
-  return {neighbours_.data(), kernels::within(tile_, all, first_lanes(anchors.size()), reach,
-                                              beyond, neighbours_.data())};
+  work.scored += static_cast<double>(all.size() * anchors.size());
+  const std::size_t padded = round_up(all.size(), sweep_lanes);
+  gaps_.resize(anchors.size() * padded);
+  PerLane<const float*> squares{};
+  for (std::size_t first = 0; first < padded;
+       first += sweep_lanes) {  // In pieces that fit the cache.
+    const std::size_t end = std::min(all.size(), first + sweep_lanes);
+    for (std::size_t i = 0; i < anchors.size(); ++i) {
+      float* out = &gaps_[i * padded];
+      for (std::size_t c = first; c < end; ++c)
+        out[c] = tile_.step[i] * tile_.scores[c * tile_rows + i];
+      std::fill(out + end, out + first + sweep_lanes, INFINITY);
+      squares[i] = out;
+    }
+  }
+  return squares;
 }
 
 /// Lists the centroids within `reach` of `rows`, and widens the rows that have any.

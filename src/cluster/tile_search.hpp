@@ -34,10 +34,8 @@ class TileSearch {
   /// The rows and centroids that are nearer than the row's entry in `distances`.
   std::span<const Hit> closer(std::span<const RowId> ids, std::span<const double> distances);
 
-  /// The centroids that may lie within `reach` of each of the centroids `anchors`, and a lower
-  /// bound for the rest. The result lasts until the next call of this function.
-  std::span<const Candidate> around(std::span<const RowId> anchors, const PerLane<float>& reach,
-                                    PerLane<float>& beyond);
+  /// For each of a tile of centroids, its `Anchor::squares`. They last until the next call.
+  PerLane<const float*> gaps(std::span<const RowId> anchors);
 
   Work work;
 
@@ -51,7 +49,7 @@ class TileSearch {
   const Filter& filter_;
   Tile tile_;
   Buffer<Candidate> candidates_;
-  Buffer<Candidate> neighbours_;
+  Buffer<float> gaps_;
   PerLane<float> beyond_;
 
   /// The open rows, widened: the lane of each, and the place of each lane.

@@ -94,12 +94,14 @@ void Totals::transfer(std::span<const Moves> chunks, std::span<const Label> labe
                       std::int64_t* changes) const {
   const FixedPoint& weights = layout_.weight();
   const std::size_t sums = layout_.size();
+  const bool unweighted = data_.unweighted();
+  const std::size_t record_size = record_;
   const auto account = [&](Label cluster, Count count, double weight) -> std::int64_t* {
     if (static_cast<std::size_t>(cluster) - clusters.begin >= clusters.size()) return nullptr;
-    std::int64_t* record = changes + cluster * record_;
+    std::int64_t* record = changes + cluster * record_size;
     std::int64_t* weight_sum = record + sums + counts + count * weights.limbs;
     ++record[sums + count];
-    if (data_.unweighted()) {
+    if (unweighted) {
       ++*weight_sum;
     } else {
       weights.add(weight_sum, to_binary(weight));

@@ -10,6 +10,7 @@
 #include <mutex>
 #include <thread>
 #include <utility>
+#include <vector>
 #endif
 
 namespace kmeans {
@@ -30,11 +31,18 @@ namespace {
 /// running, a fit of thousands of short loops then takes many times as long.
 class Crew {
  public:
+  explicit Crew(std::size_t threads) : shares_(threads) {}
+
   /// For the first thread.
   void run(std::size_t count, const Task& task) {
     task_ = &task;
-    count_ = failed_index_ = count;
+    failed_index_ = count;
     unfinished_ = count;
+    for (std::size_t thread = 0; thread < shares_.size(); ++thread) {
+      const Range share = part_of(count, shares_.size(), thread);
+      shares_[thread].next = share.begin;
+      shares_[thread].end = share.end;
+    }
     announce(static_cast<std::int64_t>(count));
     work(0);
     while (!awaited([&] { return unfinished_ == 0; })) std::this_thread::sleep_for(patience / 8);
@@ -70,10 +78,20 @@ class Crew {
     unclaimed_.notify_all();
   }
 
+  /// For a thread that has claimed a task. It takes its own share first, so that from one loop to
+  /// the next it meets the data that its cache holds. `owner` is where it last found one.
+  std::size_t pick(std::size_t& owner) {
+    for (;; owner = (owner + 1) % shares_.size()) {
+      const std::size_t index = shares_[owner].next++;
+      if (index < shares_[owner].end) return index;
+    }
+  }
+
   void work(std::size_t thread) {
+    std::size_t owner = thread;
     for (std::int64_t left = unclaimed_; left > 0;) {
       if (!unclaimed_.compare_exchange_weak(left, left - 1)) continue;
-      const std::size_t index = count_ - left;
+      const std::size_t index = pick(owner);
       try {
         (*task_)(index, thread);
       } catch (...) {
@@ -88,9 +106,14 @@ class Crew {
     }
   }
 
-  // These hold still while any task is claimed.
+  struct alignas(64) Share {
+    std::atomic<std::size_t> next;
+    std::size_t end;
+  };
+
+  // These are not set again while any task is claimed.
   const Task* task_ = nullptr;
-  std::size_t count_ = 0;
+  std::vector<Share> shares_;
 
   std::atomic<std::int64_t> unclaimed_ = 0;
   std::atomic<std::size_t> unfinished_ = 0;
@@ -110,9 +133,9 @@ void set_thread_count(int threads) { omp_set_num_threads(threads); }
 
 void with_threads(const std::function<void()>& work) {
   if (in_crew || thread_count() == 1) return work();
-  Crew crew;
-  std::exception_ptr failure;
   const int threads = thread_count();
+  Crew crew(threads);
+  std::exception_ptr failure;
 #pragma omp parallel
   {
     in_crew = true;

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <functional>
+#include <utility>
 
 #include "kernels/targets.hpp"
 
@@ -78,16 +80,47 @@ std::size_t loosen(Bounds& bounds, const Drift& drift, Range rows, RowId* out) {
 
 std::size_t catch_up(std::int32_t* known, const std::int32_t* labels, Range rows, RowId* out,
                      std::int32_t* old_labels) {
-  const Ints end = hn::Set(i32, static_cast<std::int32_t>(rows.end));
-  Ints ids = hn::Iota(i32, static_cast<std::int32_t>(rows.begin));
   std::size_t found = 0;
-  for (std::size_t i = rows.begin; i < rows.end; i += lanes) {
-    const Ints old = hn::Load(i32, known + i);
-    const Ints label = hn::Load(i32, labels + i);
-    const IntMask changed = hn::And(hn::Ne(old, label), hn::Lt(ids, end));
-    hn::Store(label, i32, known + i);
-    append(old, changed, old_labels + found);
-    found += append(ids, changed, out + found);
+  for (std::size_t first = rows.begin; first < rows.end; first += sweep_lanes) {
+    std::uint64_t same = 0;
+    for (std::size_t i = 0; i < sweep_lanes; i += lanes) {
+      const auto equal =
+          hn::Eq(hn::Load(i32, known + first + i), hn::Load(i32, labels + first + i));
+      same |= bits_of(hn::RebindMask(f32, equal)) << i;
+    }
+    for (std::uint64_t changed = ~same; changed != 0; changed &= changed - 1) {
+      const std::size_t row = first + __builtin_ctzll(changed);
+      if (row >= rows.end) break;
+      out[found] = static_cast<RowId>(row);
+      old_labels[found++] = std::exchange(known[row], labels[row]);
+    }
+  }
+  return found;
+}
+
+std::size_t list_nearby(std::span<Anchor> anchors, std::size_t count, std::int32_t* out) {
+  const Floats infinity = hn::Set(f32, INFINITY);
+  std::fill_n(out, round_up(count, lanes), 0);
+  for (Anchor& anchor : anchors) {
+    const float* squares = anchor.squares;
+    const Floats limit = hn::Set(f32, anchor.reach * anchor.reach);
+    Floats least = infinity;
+    for (std::size_t c = 0; c < count; c += lanes) {
+      const Floats square = hn::Load(f32, squares + c);
+      const auto near = hn::Le(square, limit);
+      least = hn::Min(least, hn::IfThenElse(near, infinity, square));
+      hn::Store(hn::Or(hn::Load(i32, out + c), hn::BitCast(i32, hn::VecFromMask(f32, near))), i32,
+                out + c);
+    }
+    anchor.beyond = std::sqrt(hn::GetLane(hn::MinOfLanes(f32, least)));
+  }
+  // The list overwrites the marks that have been read.
+  const Ints end = hn::Set(i32, static_cast<std::int32_t>(count));
+  Ints ids = hn::Iota(i32, 0);
+  std::size_t found = 0;
+  for (std::size_t c = 0; c < count; c += lanes) {
+    found += append(ids, hn::And(hn::MaskFromVec(hn::Load(i32, out + c)), hn::Lt(ids, end)),
+                    out + found);
     ids = hn::Add(ids, hn::Set(i32, lanes));
   }
   return found;
@@ -100,7 +133,7 @@ HWY_AFTER_NAMESPACE();
 namespace kmeans {
 
 Drift::Drift(std::span<const float> lengths, std::size_t most_movers)
-    : count(lengths.size()), moves(round_up(count, sweep_lanes), 0) {
+    : count(lengths.size()), moves(round_up(count, table_padding), 0) {
   std::copy(lengths.begin(), lengths.end(), moves.begin());
   fastest =
       static_cast<std::int32_t>(std::max_element(lengths.begin(), lengths.end()) - lengths.begin());
@@ -117,6 +150,7 @@ Drift::Drift(std::span<const float> lengths, std::size_t most_movers)
 
 HWY_EXPORT(loosen);
 HWY_EXPORT(catch_up);
+HWY_EXPORT(list_nearby);
 
 std::size_t kernels::loosen(Bounds& bounds, const Drift& drift, Range rows, RowId* out) {
   return HWY_DYNAMIC_DISPATCH(loosen)(bounds, drift, rows, out);
@@ -125,6 +159,10 @@ std::size_t kernels::loosen(Bounds& bounds, const Drift& drift, Range rows, RowI
 std::size_t kernels::catch_up(std::int32_t* known, const std::int32_t* labels, Range rows,
                               RowId* out, std::int32_t* old_labels) {
   return HWY_DYNAMIC_DISPATCH(catch_up)(known, labels, rows, out, old_labels);
+}
+
+std::size_t kernels::list_nearby(std::span<Anchor> anchors, std::size_t count, std::int32_t* out) {
+  return HWY_DYNAMIC_DISPATCH(list_nearby)(anchors, count, out);
 }
 
 }  // namespace kmeans

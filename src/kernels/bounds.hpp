@@ -1,4 +1,4 @@
-// Sweeps over per-row state that pick out the few rows that need work.
+// Sweeps over bounds and labels that pick out the few rows or centroids that need work.
 #pragma once
 
 #include <cstddef>
@@ -14,7 +14,7 @@ namespace kmeans {
 
 /// The sweeps read and write whole vectors: arrays are padded to a multiple of this, and ranges
 /// begin at one.
-inline constexpr std::size_t sweep_lanes = 16;
+inline constexpr std::size_t sweep_lanes = 64;
 
 /// Factors that outweigh a float's rounding, and the canonical distance's too.
 inline constexpr float round_outward = 1 + 0x1p-22F;
@@ -44,6 +44,15 @@ struct Drift {
   float calm = 0;
 };
 
+/// A centroid that some rows are near.
+struct Anchor {
+  /// Lower bounds on its squared distance to each centroid, padded with infinity.
+  const float* squares;
+  float reach;
+  /// Set by `list_nearby`: a lower bound on its distance to the centroids beyond its reach.
+  float beyond;
+};
+
 namespace kernels {
 
 /// Loosens the bounds of `rows` by the drift. Writes out those whose label may have changed, and
@@ -55,6 +64,10 @@ std::size_t loosen(Bounds& bounds, const Drift& drift, Range rows, RowId* out);
 /// Returns their number.
 std::size_t catch_up(std::int32_t* known, const std::int32_t* labels, Range rows, RowId* out,
                      std::int32_t* old_labels);
+
+/// Writes out those of `count` centroids that may be within the reach of an anchor, and returns
+/// their number.
+std::size_t list_nearby(std::span<Anchor> anchors, std::size_t count, std::int32_t* out);
 
 }  // namespace kernels
 }  // namespace kmeans

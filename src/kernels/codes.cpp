@@ -9,12 +9,12 @@
 #define HWY_TARGET_INCLUDE "kernels/codes.cpp"
 #include <hwy/foreach_target.h>  // IWYU pragma: keep
 
-#include "kernels/lanes-inl.hpp"
+#include "kernels/dot-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace kmeans::HWY_NAMESPACE {
 
-bool fast_bytes() { return HWY_TARGET == HWY_AVX3_DL; }
+bool fast_bytes() { return multiplies_bytes; }
 
 // |e| <= sqrt(max_dimensions) / 2 = 512, so |q| <= 32,512: neither an int16 nor the int32 sum of a
 // dot product and its slack can wrap.
@@ -26,23 +26,45 @@ HWY_INLINE Doubles in_frame(const Frame& frame, const double* row, std::size_t j
   return frame.scales ? hn::Mul(centred, hn::Load(f64, frame.scales + j)) : centred;
 }
 
+/// The step at which a row suits `short_sums`. Rounding 32 values adds under 3 to their length.
+HWY_INLINE double step_for_stretches(const Frame& frame, const double* row, std::size_t width) {
+  double longest = 0;
+  for (std::size_t j = 0; j < width;) {
+    Doubles square = hn::Zero(f64);
+    for (const std::size_t end = std::min(width, j + 4 * stretch_words<true>); j < end;
+         j += double_lanes) {
+      const Doubles x = in_frame(frame, row, j);
+      square = hn::MulAdd(x, x, square);
+    }
+    double word[8] = {};
+    hn::StoreU(square, f64, word);
+    longest = std::max({longest, word[0] + word[1], word[2] + word[3]});
+  }
+  return std::sqrt(longest) / (181 - 3);
+}
+
 /// Codes a few rows in four sweeps, so that the roots and quotients go a vector at a time.
 template <class Code>
 void encode_group(const Frame frame, const Block rows, std::size_t words, std::int32_t* records) {
   constexpr bool bytes = sizeof(Code) == 1;
   constexpr std::size_t group = 16;
   double squares[group] = {};
-  double peaks[group] = {};
+  double least_steps[group] = {};
+  // A row of one word is not paired, and its length bounds its codes.
+  const bool peaked = bytes || (paired<bytes> && words > 1);
   for (std::size_t i = 0; i < rows.count; ++i) {
     Doubles square = hn::Zero(f64);
     Doubles peak = hn::Zero(f64);
     for (std::size_t j = 0; j < rows.width; j += double_lanes) {
       const Doubles x = in_frame(frame, rows[i], j);
       square = hn::MulAdd(x, x, square);
-      if (bytes) peak = hn::Max(peak, hn::Abs(x));
+      if (peaked) peak = hn::Max(peak, hn::Abs(x));
     }
     squares[i] = sum_by_halves(f64, square);
-    if (bytes) peaks[i] = hn::GetLane(hn::MaxOfLanes(f64, peak));
+    if (peaked) least_steps[i] = hn::GetLane(hn::MaxOfLanes(f64, peak)) * (1.0 / peak_code<bytes>);
+    if (short_sums<bytes>) {
+      least_steps[i] = std::max(least_steps[i], step_for_stretches(frame, rows[i], rows.width));
+    }
   }
 
   const hn::Rebind<float, decltype(f64)> narrow;
@@ -51,8 +73,8 @@ void encode_group(const Frame frame, const Block rows, std::size_t words, std::i
   for (std::size_t i = 0; i < group; i += double_lanes) {
     const Doubles norm = hn::Sqrt(hn::LoadU(f64, squares + i));
     const Doubles unit = hn::Min(hn::Set(f64, frame.unit), hn::Div(hn::Set(f64, horizon), norm));
-    const Doubles fitting = hn::Max(hn::Mul(norm, hn::Set(f64, 1 / longest_code)),
-                                    hn::Mul(hn::LoadU(f64, peaks + i), hn::Set(f64, 1.0 / 127)));
+    const Doubles fitting =
+        hn::Max(hn::Mul(norm, hn::Set(f64, 1 / longest_code)), hn::LoadU(f64, least_steps + i));
     const auto step =
         hn::DemoteTo(narrow, hn::Max(hn::Mul(fitting, unit), hn::Set(f64, least_step)));
     const Doubles factor = hn::Div(unit, hn::PromoteTo(f64, step));

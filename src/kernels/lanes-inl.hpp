@@ -11,6 +11,7 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "kernels/rows.hpp"
 #include "kernels/wasm_ops.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -39,17 +40,28 @@ HWY_INLINE double sum_by_halves(D /*tag*/, hn::Vec<D> v) {
   return hn::GetLane(v);
 }
 
-/// `table[index]` in each lane. The table is readable in whole vectors.
+/// `table[index]` in each lane, from the first `size` entries: a power of two.
+template <std::size_t size>
+HWY_INLINE Floats permute(const float* table, Ints index) {
+  if constexpr (size <= lanes) {
+    const auto within = hn::IndicesFromVec(f32, hn::And(index, hn::Set(i32, lanes - 1)));
+    return hn::TableLookupLanes(hn::Load(f32, table), within);
+  } else {
+    const auto upper = hn::BitCast(f32, hn::ShiftLeft<31 - __builtin_ctzll(size / 2)>(index));
+    return hn::IfNegativeThenElse(upper, permute<size / 2>(table + size / 2, index),
+                                  permute<size / 2>(table, index));
+  }
+}
+
+/// `table[index]` in each lane. The table has `size` entries, and is padded to `table_padding`.
 HWY_INLINE Floats look_up(const float* table, std::size_t size, Ints index) {
   // A few permutes are much cheaper than a gather.
-  if (lanes < 8 || size > 8 * lanes) return hn::GatherIndex(f32, table, index);
-  const auto within = hn::IndicesFromVec(f32, hn::And(index, hn::Set(i32, lanes - 1)));
-  Floats found = hn::TableLookupLanes(hn::Load(f32, table), within);
-  for (std::size_t first = lanes; first < size; first += lanes) {
-    const auto here = hn::RebindMask(f32, hn::Gt(index, hn::Set(i32, first - 1)));
-    found = hn::IfThenElse(here, hn::TableLookupLanes(hn::Load(f32, table + first), within), found);
+  if constexpr (lanes >= 8) {
+    if (size <= 16) return permute<16>(table, index);
+    if (size <= 32) return permute<32>(table, index);
+    if (size <= 8 * lanes) return permute<8 * lanes>(table, index);
   }
-  return found;
+  return hn::GatherIndex(f32, table, index);
 }
 
 /// One bit a lane, the first lane lowest.

@@ -19,6 +19,9 @@ constexpr std::size_t padded_width(std::size_t dimensions) {
   return round_up(dimensions, canonical_lanes);
 }
 
+/// Tables with a float for each centroid are padded to a multiple of this.
+inline constexpr std::size_t table_padding = 128;
+
 /// `count` padded rows, aligned to a cache line.
 struct Block {
   const double* values = nullptr;

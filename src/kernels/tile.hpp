@@ -17,11 +17,15 @@ inline constexpr std::size_t tile_rows = 64;
 /// One bit for each row of a tile.
 using LaneSet = std::uint64_t;
 
+constexpr LaneSet first_lanes(std::size_t count) {
+  return count >= tile_rows ? ~LaneSet{0} : (LaneSet{1} << count) - 1;
+}
+
 template <class T>
 struct alignas(64) PerLane : std::array<T, tile_rows> {};
 
 /// The share of |row|^2 + |centroid|^2 that covers the filter's float rounding, which is below
-/// 13 x 2^-24, and that of the canonical distance.
+/// 16 x 2^-24, and that of the canonical distance.
 inline constexpr float filter_margin = 0x1p-19F;
 /// No upper bound is lower, so a gap that bounds prove is too wide for the canonical distance to
 /// lose by underflow.
@@ -30,11 +34,12 @@ inline constexpr float least_distance = 0x1p-50F;
 struct CodedCentroids {
   Codes codes;
   std::size_t count = 0;
-  /// Per centroid, and readable in whole vectors: twice the step; the squared norm less the
-  /// margin; for int8, what undoes the rows' shift to unsigned.
+  /// Per centroid, and padded: twice the step; the squared norm less the margin.
   Buffer<float> doubled_steps;
   Buffer<float> squares;
-  Buffer<std::int32_t> offsets;
+  /// Centroids x stretches of words: where the sums of products start.
+  Buffer<std::int32_t> starts;
+  std::size_t stretches = 0;
   /// The greatest `Codes::length` and `Codes::error`.
   float length = 0;
   float error = 0;
@@ -50,8 +55,7 @@ struct Tile {
   /// That least lower bound, squared; it may be negative.
   PerLane<float> least_square;
 
-  /// A squared distance is at least `square` + `step` x score.
-  PerLane<float> square;
+  /// A squared distance is at least `step` x score.
   PerLane<float> step;
   Buffer<float> scores;          ///< listed centroids x rows
   Buffer<std::int32_t> columns;  ///< words x rows

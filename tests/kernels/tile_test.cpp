@@ -70,6 +70,22 @@ TEST(Tile, BoundsHoldWhenAllRoundingLeansOneWay) {
   });
 }
 
+TEST(Tile, BoundsHoldWhenTheCodesAreAsLargeAsTheyMayBe) {
+  // All of a point's length lies in a few neighbouring columns, the same ones in every point.
+  on_every_simd([] {
+    for_all(60, [](Dice& dice) {
+      Matrix pool(200, dice.among<std::size_t>({4, 9, 200}));
+      const std::size_t first = dice.size(pool.dimensions) - 1;
+      const std::size_t end = std::min(pool.dimensions, first + dice.size(80));
+      for (std::size_t i = 0; i < pool.count(); ++i) {
+        const double value = dice.normal();
+        for (std::size_t j = first; j < end; ++j) pool[i][j] = dice.one_in(20) ? -value : value;
+      }
+      check_bounds(some_of(dice, pool, tile_rows), some_of(dice, pool, 130));
+    });
+  });
+}
+
 TEST(Tile, ProvesNearlyAllLabelsDespiteAnOutlier) {
   on_every_simd([] {
     Dice dice(1);

@@ -39,13 +39,15 @@ std::span<const Label> FilteredSearch::assign(const Matrix& centroids) {
   const std::vector<float> moves = filter_.set_centroids(centroids);
   const bool bounded = prune_ && bounds_are_current_;
   if (bounded && fewer) orphan_rows(static_cast<Label>(clusters));
-  // Sorting or sifting rows pays only if they are costly to score, and checking the movers only if
+  // Sorting or sifting rows pays only if they are costly to label, and checking the movers only if
   // they are fewer than the centroids that a search would see.
-  const bool costly = bounded && row_cost() >= 2048 && clusters >= 16;
+  const bool costly = prune_ && (row_cost() >= 2048 || doubt_ >= 4) && clusters >= 16;
   const auto most_movers =
       static_cast<std::size_t>(static_cast<double>(clusters) * std::min(0.25, seen_share_ / 2));
   const Drift drift = bounded ? Drift(moves, costly ? most_movers : 0) : Drift();
-  const std::vector<RowId> order = costly && pause_ == 0 ? order_by_norm() : std::vector<RowId>();
+  const std::vector<Label> scouts = bounded ? std::vector<Label>() : choose_scouts();
+  const bool nearby = costly && pause_ == 0 && (bounded || !scouts.empty());
+  const std::vector<RowId> order = nearby ? order_by_norm() : std::vector<RowId>();
 
   // A task takes stripes from all over the rows, so that tasks are alike even if rows are sorted.
   // It is long enough to be worth a thread and, to search nearby, to have many rows of each label.
@@ -65,6 +67,7 @@ std::span<const Label> FilteredSearch::assign(const Matrix& centroids) {
     if (!drift.movers.empty()) pass.check_movers(drift.movers);
     // Finding a centroid's neighbours costs as much as a row, so several rows must share them.
     if (!order.empty() && pass.queued() >= 4 * clusters) {
+      if (!bounded) pass.guess(scouts);
       pass.search_nearby(order);
       searched_nearby = true;
     } else {
@@ -87,6 +90,15 @@ void FilteredSearch::orphan_rows(Label clusters) {
   });
 }
 
+/// A few of many centroids, to show roughly where a row without bounds is. None if that cannot pay.
+std::vector<Label> FilteredSearch::choose_scouts() const {
+  const std::size_t clusters = filter_.centroids().count();
+  std::vector<Label> scouts;
+  if (clusters < 256 || points_.count() < 16 * clusters * passes_.size()) return scouts;
+  for (std::size_t c = 0; c < clusters; c += 32) scouts.push_back(static_cast<Label>(c));
+  return scouts;
+}
+
 /// The centroids by distance from the frame's origin, which keeps close ones together.
 std::vector<RowId> FilteredSearch::order_by_norm() const {
   const Buffer<float>& squares = filter_.coded_centroids().squares;
@@ -101,7 +113,10 @@ void FilteredSearch::review(bool tried_nearby) {
   Work work;
   for (Pass& pass : passes_) work += std::exchange(pass.search.work, {});
   filter_.review(work);
-  if (work.unpruned > 0) seen_share_ = work.scored / work.unpruned;
+  if (work.unpruned > 0) {
+    seen_share_ = work.scored / work.unpruned;
+    doubt_ = work.measured / work.unpruned * static_cast<double>(filter_.centroids().count());
+  }
   if (!tried_nearby) {
     pause_ = std::max(0, pause_ - 1);
   } else if (seen_share_ > 0.8) {

@@ -26,6 +26,7 @@ class FilteredSearch final : public Search {
   /// Scoring one row against all centroids, in 32nds of a cycle or so.
   std::size_t row_cost() const;
   void orphan_rows(Label clusters);
+  std::vector<Label> choose_scouts() const;
   std::vector<RowId> order_by_norm() const;
   void review(bool tried_nearby);
 
@@ -38,6 +39,8 @@ class FilteredSearch final : public Search {
   std::vector<Pass> passes_;  ///< one a thread
   /// The share of the centroids that the last pass scored a searched row against.
   double seen_share_ = 1;
+  /// What the filter's doubt cost such a row, in canonical distances.
+  double doubt_ = 0;
   /// While searching nearby does not pay, it is tried at growing intervals.
   int pause_ = 0;
   int interval_ = 1;

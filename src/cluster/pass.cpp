@@ -45,9 +45,15 @@ void Pass::check_movers(std::span<const Label> movers) {
   });
 }
 
-void Pass::search_all() {
+void Pass::guess(std::span<const Label> scouts) {
+  const double unpruned = search.work.unpruned;
+  search_among(scouts);
+  search.work.unpruned = unpruned;  // The search proper will count these rows.
+}
+
+void Pass::search_among(std::span<const Label> listed) {
   for_each_tile(queue_, [&](std::span<const RowId> ids, std::size_t count) {
-    const Tile& tile = search.nearest(ids, filter_.all_centroids());
+    const Tile& tile = search.nearest(ids, listed);
     for (std::size_t i = 0; i < count; ++i) {
       const RowId row = ids[i];
       bounds_.labels[row] = tile.nearest[i];
@@ -55,6 +61,10 @@ void Pass::search_all() {
       bounds_.lower[row] = tile.lower[i];
     }
   });
+}
+
+void Pass::search_all() {
+  search_among(filter_.all_centroids());
   queue_.clear();
 }
 

@@ -19,6 +19,9 @@ class Pass {
   /// Takes off the queue the rows that only `movers` could have won over, and did not.
   void check_movers(std::span<const Label> movers);
 
+  /// Gives the queued rows a label and an upper bound from a few centroids, which ascend.
+  void guess(std::span<const Label> scouts);
+
   /// Empties the queue, searching all centroids.
   void search_all();
 
@@ -31,6 +34,7 @@ class Pass {
   TileSearch search;
 
  private:
+  void search_among(std::span<const Label> listed);
   void search_around(std::span<const RowId> labels, std::span<const RowId> rows);
 
   const Filter& filter_;

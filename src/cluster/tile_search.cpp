@@ -17,14 +17,14 @@ void for_each_lane(LaneSet lanes, Visit visit) {
 
 const Tile& TileSearch::nearest(std::span<const RowId> ids, std::span<const Label> listed,
                                 const PerLane<Label>* excluded) {
-  const LaneSet open =
+  LaneSet open =
       kernels::score(filter_.rows(), ids, filter_.coded_centroids(), listed, excluded, tile_);
   work.scored += static_cast<double>(listed.size() * tile_rows);
   work.unpruned += static_cast<double>(filter_.all_centroids().size() * tile_rows);
   if (open == 0) return tile_;
 
   find_candidates(ids, listed, open, tile_.upper);
-  if (excluded == nullptr) thin_crowds(open);
+  if (excluded == nullptr) open &= ~thin_crowds(open);
   measure_candidates();
 
   // Distances are not negative, so they order as their bits do. Masks, since branches mispredict.
@@ -44,13 +44,13 @@ const Tile& TileSearch::nearest(std::span<const RowId> ids, std::span<const Labe
     second[place] += second_gain & second_gain >> 63;
     least[place] += gain & nearer;
   }
-  for (std::size_t place = 0; place < open_.count; ++place) {
-    const std::size_t lane = lanes_[place];
+  for_each_lane(open, [&](std::size_t lane) {
+    const std::size_t place = places_[lane];
     tile_.nearest[lane] = label[place];
     tile_.upper[lane] = filter_.upper_bound(bit_cast<double>(least[place]));
     tile_.lower[lane] =
         std::min(beyond_[lane], filter_.lower_bound(bit_cast<double>(second[place])));
-  }
+  });
   return tile_;
 }
 
@@ -88,8 +88,8 @@ PerLane<const float*> TileSearch::gaps(std::span<const RowId> anchors) {
   const std::size_t padded = round_up(all.size(), sweep_lanes);
   gaps_.resize(anchors.size() * padded);
   PerLane<const float*> squares{};
-  for (std::size_t first = 0; first < padded;
-       first += sweep_lanes) {  // In pieces that fit the cache.
+  // Transposes the scores, in pieces that fit the cache.
+  for (std::size_t first = 0; first < padded; first += sweep_lanes) {
     const std::size_t end = std::min(all.size(), first + sweep_lanes);
     for (std::size_t i = 0; i < anchors.size(); ++i) {
       float* out = &gaps_[i * padded];
@@ -125,18 +125,18 @@ void TileSearch::find_candidates(std::span<const RowId> ids, std::span<const Lab
 }
 
 /// In a tight cluster far from the frame's origin, the codes cannot tell the centroids apart.
-/// Finds rows that share many candidates, and filters them again from close by.
-void TileSearch::thin_crowds(LaneSet rows) {
+/// Finds rows that share many candidates, and filters them again from close by. Returns those that
+/// this settles.
+LaneSet TileSearch::thin_crowds(LaneSet rows) {
   // Coding a point and scoring a centroid, in canonical distances.
-  const double coding =
-      (100.0 + static_cast<double>(open_.width) / 2) / (8.0 + static_cast<double>(open_.width) / 4);
+  constexpr double coding = 3;
   constexpr double scoring = 3;
-  if (candidates_.size() < 8) return;
+  if (candidates_.size() < 8) return 0;
   std::size_t all_pairs = 0;
   for (const Candidate& candidate : candidates_) all_pairs += candidate.rows;
-  if (static_cast<double>(all_pairs) < (coding + scoring) * static_cast<double>(open_.count))
-    return;
+  if (static_cast<double>(all_pairs) < (coding + 1) * static_cast<double>(open_.count)) return 0;
 
+  LaneSet settled = 0;
   for (const Candidate& centre : candidates_) {
     const LaneSet crowd = centre.lanes & rows;
     if (crowd == 0) continue;
@@ -149,15 +149,17 @@ void TileSearch::thin_crowds(LaneSet rows) {
       pairs += count_of(candidate.lanes & crowd);
     }
     const double cost = static_cast<double>(crowd_.members.size()) * (coding + scoring) +
-                        static_cast<double>(count_of(crowd)) * (coding + 1);
+                        static_cast<double>(count_of(crowd)) * coding;
     if (cost >= static_cast<double>(pairs)) continue;
-    refilter(crowd, centre.centroid);
+    settled |= refilter(crowd, centre.centroid);
     work.measured += cost;
   }
+  return settled;
 }
 
-/// Drops the candidates of `crowd` that a filter with its origin at `centre` rules out.
-void TileSearch::refilter(LaneSet crowd, Label centre) {
+/// Drops the candidates of `crowd` that a filter with its origin at `centre` rules out, and returns
+/// the rows whose label it proves.
+LaneSet TileSearch::refilter(LaneSet crowd, Label centre) {
   const PaddedRows& centroids = filter_.centroids();
   const std::size_t dimensions = filter_.points().dimensions();
   const std::size_t members = crowd_.members.size();
@@ -165,31 +167,43 @@ void TileSearch::refilter(LaneSet crowd, Label centre) {
   frame.origin = centroids[centre];
 
   crowd_.rows.reset(tile_rows, dimensions, false);
-  PerLane<RowId> ids;
-  ids.fill(__builtin_ctzll(crowd));
+  PerLane<RowId> ids{};
+  PerLane<RowId> places;
+  RowId count = 0;
   for_each_lane(crowd, [&](std::size_t lane) {
-    kernels::encode(frame, {open_[places_[lane]], 1, open_.width}, crowd_.rows, lane);
-    ids[lane] = static_cast<RowId>(lane);
+    places[count] = places_[lane];
+    ids[lane] = count++;
   });
+  kernels::encode(frame, {open_.values, count, open_.width}, crowd_.rows, 0, places.data());
   crowd_.centroids.codes.reset(members, dimensions, false);
   crowd_.centroids.count = members;
-  for (std::size_t m = 0; m < members; ++m) {
-    const std::size_t c = crowd_.members[m]->centroid;
-    kernels::encode(frame, centroids.block({c, c + 1}), crowd_.centroids.codes, m);
-    crowd_.members[m]->lanes &= ~crowd;
+  crowd_.labels.clear();
+  for (Candidate* member : crowd_.members) {
+    crowd_.labels.push_back(member->centroid);
+    member->lanes &= ~crowd;
   }
+  kernels::encode(frame, centroids.block({0, members}), crowd_.centroids.codes, 0,
+                  crowd_.labels.data());
   kernels::tabulate(crowd_.centroids);
 
   const std::span<const Label> listed = filter_.all_centroids().first(members);
-  kernels::score(crowd_.rows, ids, crowd_.centroids, listed, nullptr, crowd_.tile);
+  const Tile& close = crowd_.tile;
+  const LaneSet open =
+      crowd & kernels::score(crowd_.rows, ids, crowd_.centroids, listed, nullptr, crowd_.tile);
+  for_each_lane(crowd & ~open, [&](std::size_t lane) {
+    tile_.nearest[lane] = static_cast<Label>(crowd_.labels[close.nearest[lane]]);
+    tile_.upper[lane] = close.upper[lane];
+    tile_.lower[lane] = std::min(beyond_[lane], close.lower[lane]);
+  });
   PerLane<float> beyond;
   crowd_.candidates.resize(members);
-  crowd_.candidates.resize(kernels::within(crowd_.tile, listed, crowd, crowd_.tile.upper, beyond,
-                                           crowd_.candidates.data()));
+  crowd_.candidates.resize(
+      kernels::within(close, listed, open, close.upper, beyond, crowd_.candidates.data()));
   for (const Candidate& kept : crowd_.candidates)
     crowd_.members[kept.centroid]->lanes |= kept.lanes;
-  for_each_lane(crowd,
+  for_each_lane(open,
                 [&](std::size_t lane) { beyond_[lane] = std::min(beyond_[lane], beyond[lane]); });
+  return crowd & ~open;
 }
 
 void TileSearch::measure_candidates() {

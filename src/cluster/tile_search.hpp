@@ -42,8 +42,8 @@ class TileSearch {
  private:
   void find_candidates(std::span<const RowId> ids, std::span<const Label> listed, LaneSet rows,
                        const PerLane<float>& reach);
-  void thin_crowds(LaneSet rows);
-  void refilter(LaneSet crowd, Label centre);
+  LaneSet thin_crowds(LaneSet rows);
+  LaneSet refilter(LaneSet crowd, Label centre);
   void measure_candidates();
 
   const Filter& filter_;
@@ -66,6 +66,7 @@ class TileSearch {
     Codes rows;
     CodedCentroids centroids;
     std::vector<Candidate*> members;
+    std::vector<RowId> labels;
     Buffer<Candidate> candidates;
     Tile tile;
   } crowd_;

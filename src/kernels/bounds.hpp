@@ -66,7 +66,7 @@ std::size_t catch_up(std::int32_t* known, const std::int32_t* labels, Range rows
                      std::int32_t* old_labels);
 
 /// Writes out those of `count` centroids that may be within the reach of an anchor, and returns
-/// their number.
+/// their number. `out` is aligned and padded.
 std::size_t list_nearby(std::span<Anchor> anchors, std::size_t count, std::int32_t* out);
 
 }  // namespace kernels

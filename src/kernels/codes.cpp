@@ -20,6 +20,7 @@ bool fast_bytes() { return multiplies_bytes; }
 // dot product and its slack can wrap.
 constexpr double longest_code = 32000;
 constexpr double least_step = 0x1p-55;
+constexpr std::size_t group = 16;
 
 HWY_INLINE Doubles in_frame(const Frame& frame, const double* row, std::size_t j) {
   const Doubles centred = hn::Sub(hn::Load(f64, row + j), hn::Load(f64, frame.origin + j));
@@ -45,17 +46,17 @@ HWY_INLINE double step_for_stretches(const Frame& frame, const double* row, std:
 
 /// Codes a few rows in four sweeps, so that the roots and quotients go a vector at a time.
 template <class Code>
-void encode_group(const Frame frame, const Block rows, std::size_t words, std::int32_t* records) {
+void encode_group(const Frame frame, std::span<const double* const> rows, std::size_t width,
+                  std::size_t words, std::int32_t* records) {
   constexpr bool bytes = sizeof(Code) == 1;
-  constexpr std::size_t group = 16;
   double squares[group] = {};
   double least_steps[group] = {};
   // A row of one word is not paired, and its length bounds its codes.
   const bool peaked = bytes || (paired<bytes> && words > 1);
-  for (std::size_t i = 0; i < rows.count; ++i) {
+  for (std::size_t i = 0; i < rows.size(); ++i) {
     Doubles square = hn::Zero(f64);
     Doubles peak = hn::Zero(f64);
-    for (std::size_t j = 0; j < rows.width; j += double_lanes) {
+    for (std::size_t j = 0; j < width; j += double_lanes) {
       const Doubles x = in_frame(frame, rows[i], j);
       square = hn::MulAdd(x, x, square);
       if (peaked) peak = hn::Max(peak, hn::Abs(x));
@@ -63,7 +64,7 @@ void encode_group(const Frame frame, const Block rows, std::size_t words, std::i
     squares[i] = sum_by_halves(f64, square);
     if (peaked) least_steps[i] = hn::GetLane(hn::MaxOfLanes(f64, peak)) * (1.0 / peak_code<bytes>);
     if (short_sums<bytes>) {
-      least_steps[i] = std::max(least_steps[i], step_for_stretches(frame, rows[i], rows.width));
+      least_steps[i] = std::max(least_steps[i], step_for_stretches(frame, rows[i], width));
     }
   }
 
@@ -85,11 +86,11 @@ void encode_group(const Frame frame, const Block rows, std::size_t words, std::i
 
   const hn::Rebind<std::int32_t, decltype(f64)> whole;
   const hn::Rebind<Code, decltype(f64)> packed;
-  for (std::size_t i = 0; i < rows.count; ++i) {
+  for (std::size_t i = 0; i < rows.size(); ++i) {
     // The padding may spill into the record's floats, which are written afterwards.
     auto* code = reinterpret_cast<Code*>(records + i * (words + Codes::fields));
     Doubles square = hn::Zero(f64);
-    for (std::size_t j = 0; j < rows.width; j += double_lanes) {
+    for (std::size_t j = 0; j < width; j += double_lanes) {
       const Doubles x = hn::Mul(in_frame(frame, rows[i], j), hn::Set(f64, factors[i]));
       const Doubles q = hn::Round(x);
       square = hn::MulAdd(hn::Sub(x, q), hn::Sub(x, q), square);
@@ -102,17 +103,20 @@ void encode_group(const Frame frame, const Block rows, std::size_t words, std::i
   for (std::size_t i = 0; i < group; ++i) {
     fields[Codes::error][i] = static_cast<float>(std::sqrt(squares[i]) + 0x1p-13);
   }
-  for (std::size_t i = 0; i < rows.count; ++i) {
+  for (std::size_t i = 0; i < rows.size(); ++i) {
     std::int32_t* floats = records + i * (words + Codes::fields) + words;
     for (std::size_t f = 0; f < Codes::fields; ++f) hwy::CopyBytes<4>(&fields[f][i], floats + f);
   }
 }
 
-void encode(const Frame& frame, const Block& rows, Codes& codes, std::size_t first) {
+void encode(const Frame& frame, const Block& rows, Codes& codes, std::size_t first,
+            const RowId* selection) {
   const auto encoder = codes.bytes ? encode_group<std::int8_t> : encode_group<std::int16_t>;
-  for (std::size_t i = 0; i < rows.count; i += 16) {
-    const Block group{rows[i], std::min<std::size_t>(16, rows.count - i), rows.width};
-    encoder(frame, group, codes.words, codes[first + i]);
+  for (std::size_t i = 0; i < rows.count; i += group) {
+    const std::size_t count = std::min(group, rows.count - i);
+    const double* some[group];
+    for (std::size_t r = 0; r < count; ++r) some[r] = rows[selection ? selection[i + r] : i + r];
+    encoder(frame, {some, count}, rows.width, codes.words, codes[first + i]);
   }
 }
 
@@ -127,8 +131,9 @@ HWY_EXPORT(encode);
 
 bool kernels::fast_bytes() { return HWY_DYNAMIC_DISPATCH(fast_bytes)(); }
 
-void kernels::encode(const Frame& frame, const Block& rows, Codes& codes, std::size_t first) {
-  HWY_DYNAMIC_DISPATCH(encode)(frame, rows, codes, first);
+void kernels::encode(const Frame& frame, const Block& rows, Codes& codes, std::size_t first,
+                     const RowId* selection) {
+  HWY_DYNAMIC_DISPATCH(encode)(frame, rows, codes, first, selection);
 }
 
 }  // namespace kmeans

@@ -52,8 +52,9 @@ namespace kernels {
 /// Whether int8 products are faster than int16 on the instruction set in use.
 bool fast_bytes();
 
-/// Codes `rows` into the records from `first` on.
-void encode(const Frame& frame, const Block& rows, Codes& codes, std::size_t first);
+/// Codes `rows` into the records from `first` on. With `selection`, row i is `selection[i]`.
+void encode(const Frame& frame, const Block& rows, Codes& codes, std::size_t first,
+            const RowId* selection = nullptr);
 
 }  // namespace kernels
 }  // namespace kmeans

@@ -58,6 +58,8 @@ HWY_INLINE void add_word(Ints rows, Ints centroid, Ints& sum, [[maybe_unused]] I
   } else {
     asm("vpaddd %1, %0, %0" : "+x"(sum.raw) : "x"(_mm256_madd_epi16(rows.raw, centroid.raw)));
   }
+#elif HWY_TARGET == HWY_AVX3
+  asm("vpaddd %1, %0, %0" : "+v"(sum.raw) : "v"(_mm512_madd_epi16(rows.raw, centroid.raw)));
 #elif HWY_TARGET == HWY_SCALAR
   sum.raw += static_cast<std::int16_t>(rows.raw) * static_cast<std::int16_t>(centroid.raw) +
              (rows.raw >> 16) * (centroid.raw >> 16);

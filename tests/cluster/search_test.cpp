@@ -62,6 +62,31 @@ TEST(Search, SkipsDistantCentroidsSafely) {
   });
 }
 
+TEST(Search, IsExactFromTheScoutsGuesses) {
+  for_all(6, [](Dice& dice) {
+    const Matrix rows = awkward_rows(dice, 5000, dice.whole(7, 10));
+    const Matrix centroids = some_of(dice, rows, dice.whole(256, 300));
+    const Space space(rows.dimensions, Metric::euclidean);
+    const Points points(rows.view(), {}, space);
+    on_ranks({}, {}, [&](const Shard&, Ranks&) {
+      const auto expected = labels_of(*make_search(points, Algorithm::reference), centroids);
+      on_every_simd([&] {
+        EXPECT_EQ(labels_of(*make_search(points, Algorithm::automatic), centroids), expected);
+      });
+      return 0;
+    });
+  });
+}
+
+TEST(Search, IsExactInTightClustersFarApart) {
+  for_all(20, [](Dice& dice) {
+    const Matrix centres = awkward_rows(dice, 4, dice.size(20));
+    Matrix rows = some_of(dice, centres, 1500);
+    for (double& value : rows.values) value *= 1 + 1e-7 * dice.normal();
+    expect_reference_labels(dice, rows, dice.whole(40, 80));
+  });
+}
+
 TEST(Search, IsExactWithByteCodesAndCrowds) {
   for_all(15, [](Dice& dice) {
     expect_reference_labels(dice, awkward_rows(dice, 700, dice.whole(128, 150)),

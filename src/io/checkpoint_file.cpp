@@ -10,8 +10,8 @@
 namespace kmeans {
 namespace {
 
-constexpr ArchiveKind kind{"checkpoint", 1,
-                           "name another file, or remove this one to start afresh"};
+constexpr ArchiveKind checkpoint_kind{"checkpoint", 1,
+                                      "name another file, or remove this one to start afresh"};
 
 void transfer(Archive& archive, RunIdentity& identity) {
   archive(identity.rows, identity.dimensions, identity.data);
@@ -39,7 +39,7 @@ void transfer(Archive& archive, SavedCheckpoint& saved) {
 }  // namespace
 
 std::string RunIdentity::fingerprint() const {
-  Archive archive(kind);
+  Archive archive(checkpoint_kind);
   RunIdentity copy = *this;
   transfer(archive, copy);
   std::uint64_t hash = 0;
@@ -48,17 +48,17 @@ std::string RunIdentity::fingerprint() const {
 }
 
 std::string encode_checkpoint(SavedCheckpoint saved) {
-  Archive archive(kind);
+  Archive archive(checkpoint_kind);
   transfer(archive, saved);
   return std::move(archive).seal();
 }
 
 std::string read_checkpoint_bytes(const std::string& path) {
-  return Archive::read_file(kind, path);
+  return Archive::read_file(checkpoint_kind, path);
 }
 
 SavedCheckpoint decode_checkpoint(std::string bytes, const std::string& path) {
-  Archive archive(kind, std::move(bytes), path);
+  Archive archive(checkpoint_kind, std::move(bytes), path);
   SavedCheckpoint saved;
   transfer(archive, saved);
   const Checkpoint& state = saved.state;

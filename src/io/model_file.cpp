@@ -7,7 +7,7 @@
 namespace kmeans {
 namespace {
 
-constexpr ArchiveKind kind{"model", 1, "give a folder that `kmeans_mpi fit -o` wrote"};
+constexpr ArchiveKind model_kind{"model", 1, "give a folder that `kmeans_mpi fit -o` wrote"};
 
 void transfer(Archive& archive, SavedModel& saved) {
   Model& model = saved.model;
@@ -18,15 +18,17 @@ void transfer(Archive& archive, SavedModel& saved) {
 }  // namespace
 
 std::string encode_model(SavedModel saved) {
-  Archive archive(kind);
+  Archive archive(model_kind);
   transfer(archive, saved);
   return std::move(archive).seal();
 }
 
-std::string read_model_bytes(const std::string& path) { return Archive::read_file(kind, path); }
+std::string read_model_bytes(const std::string& path) {
+  return Archive::read_file(model_kind, path);
+}
 
 SavedModel decode_model(std::string bytes, const std::string& path) {
-  Archive archive(kind, std::move(bytes), path);
+  Archive archive(model_kind, std::move(bytes), path);
   SavedModel saved;
   transfer(archive, saved);
   const Model& model = saved.model;

@@ -8,6 +8,7 @@
 #include "cli/command.hpp"
 #include "cli/signals.hpp"
 #include "core/collectives.hpp"
+#include "core/threads.hpp"
 #include "kmeans/runtime.hpp"
 #include "parallel/launch.hpp"
 
@@ -135,7 +136,10 @@ class Invocation {
       console.warning(warning);
     }
     Context context{job, console, options_};
-    return command_->run(context);
+    // Once for the whole command, since waking OpenMP's threads can take milliseconds.
+    Exit status = Exit::failed;
+    with_threads([&] { status = command_->run(context); });
+    return status;
   }
 
   std::string help() const {

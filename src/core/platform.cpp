@@ -23,8 +23,8 @@ namespace {
 
 constexpr std::size_t cache_line = 64;
 constexpr std::size_t huge_page = std::size_t{2} << 20;
-/// Below this, huge pages save less than one slow fault may cost.
-constexpr std::size_t large_block = 12 * huge_page;
+/// Below this, huge pages would waste too large a share of a block.
+constexpr std::size_t large_block = 2 * huge_page;
 
 }  // namespace
 

@@ -158,7 +158,7 @@ void with_threads(const std::function<void()>& work) {
 }
 
 void parallel_for(std::size_t count, const Task& task) {
-  if (count <= 1) return serial_for(count, task);
+  if (count <= 1 || thread_count() == 1) return serial_for(count, task);
   with_threads([&] {
     if (idle_crew == nullptr) return serial_for(count, task);
     const std::unique_ptr<Crew, void (*)(Crew*)> busy(std::exchange(idle_crew, nullptr),

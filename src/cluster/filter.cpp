@@ -53,8 +53,9 @@ void Filter::choose_frame() {
 
 void Filter::code_rows(std::size_t clusters) {
   // int8 halves the time of the dot products, which pays only where they dominate.
-  const bool worthwhile = rows_.bytes || (clusters >= 128 && points_.dimensions() >= 128);
-  const bool bytes = worthwhile && !bytes_failed_ && kernels::fast_bytes();
+  const bool bytes =
+      clusters >= clusters_for_bytes_ && points_.dimensions() >= 128 && kernels::fast_bytes();
+  if (bytes) clusters_for_bytes_ = 0;  // Coding again would cost more than it could save.
   if (rows_.words != 0 && rows_.bytes == bytes) return;
   rows_.reset(points_.count(), points_.dimensions(), bytes);
   touch_pages(rows_.records.data(), rows_.records.size() * sizeof(std::int32_t));
@@ -65,7 +66,9 @@ void Filter::code_rows(std::size_t clusters) {
 
 void Filter::review(const Work& work) {
   constexpr double pairs_saved_per_distance = 40;
-  bytes_failed_ |= rows_.bytes && work.measured * pairs_saved_per_distance > work.scored;
+  if (rows_.bytes && work.measured * pairs_saved_per_distance > work.scored) {
+    clusters_for_bytes_ = std::max(2 * all_.size(), least_clusters_for_bytes);
+  }
 }
 
 bool Filter::holds(const Matrix& centroids) const {

@@ -39,7 +39,8 @@ class Filter {
   /// The points have been replaced. The frame and the centroids' codes stay.
   void forget_rows() { rows_.words = 0; }
 
-  /// Gives up int8 for good if its doubt cost more than its speed saved.
+  /// Gives up int8 if its doubt cost more than its speed saved, until there are twice the
+  /// centroids.
   void review(const Work& work);
 
   const Points& points() const { return points_; }
@@ -66,7 +67,8 @@ class Filter {
   PaddedRows origin_;
   Frame frame_;
   Codes rows_;
-  bool bytes_failed_ = false;
+  static constexpr std::size_t least_clusters_for_bytes = 128;
+  std::size_t clusters_for_bytes_ = least_clusters_for_bytes;
   PaddedRows centroids_;
   CodedCentroids coded_;
   std::vector<Label> all_;

@@ -79,6 +79,15 @@ HWY_API size_t StoreMaskBits(Full128<float> /*tag*/, Mask128<float> mask, uint8_
   return 1;
 }
 
+HWY_API Indices128<int32_t, 4> SetTableIndices(Full128<int32_t> /*tag*/, const int32_t* lanes) {
+  const auto bytes = static_cast<__u32x4>(wasm_v128_load(lanes)) * 0x04040404 + 0x03020100;
+  return {static_cast<v128_t>(bytes)};
+}
+
+HWY_API Vec128<int32_t> TableLookupLanes(Vec128<int32_t> table, Indices128<int32_t, 4> bytes) {
+  return {wasm_i8x16_swizzle(table.raw, bytes.raw)};
+}
+
 HWY_API Vec128<float> GatherIndex(Full128<float> /*tag*/, const float* table, Vec128<int32_t> at) {
   const auto lanes = static_cast<__i32x4>(at.raw);
   return {wasm_f32x4_make(table[lanes[0]], table[lanes[1]], table[lanes[2]], table[lanes[3]])};

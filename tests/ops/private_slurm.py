@@ -5,6 +5,7 @@ import os
 import re
 import subprocess
 import tempfile
+import time
 from pathlib import Path
 
 from network import Network
@@ -65,7 +66,9 @@ class Slurm:
 
         def ended():
             job = self.job(number)
-            if job["Reason"] == "BeginTime":
+            if (job["JobState"], job["Reason"]) == ("PENDING", "BeginTime"):
+                # A node refuses a job that starts in the second in which its last run was revoked.
+                time.sleep(2)
                 self.run("scontrol", "update", f"JobId={number}", "StartTime=now", status=None)
             return job["JobState"] in ("COMPLETED", "FAILED", "TIMEOUT", "CANCELLED") and job
 

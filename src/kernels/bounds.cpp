@@ -80,6 +80,7 @@ std::size_t loosen(Bounds& bounds, const Drift& drift, Range rows, RowId* out) {
 
 std::size_t catch_up(std::int32_t* known, const std::int32_t* labels, Range rows, RowId* out,
                      std::int32_t* old_labels) {
+  static_assert(sweep_lanes == 64, "`same` has one bit for each row of a sweep");
   std::size_t found = 0;
   for (std::size_t first = rows.begin; first < rows.end; first += sweep_lanes) {
     std::uint64_t same = 0;
